@@ -1,0 +1,1 @@
+"""Classic AI for games written in plain Python, at native speed."""

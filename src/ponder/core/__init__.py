@@ -1,0 +1,1 @@
+"""What a game is: protocols, results, limits, errors and pictures."""

@@ -1,0 +1,36 @@
+"""Every error that Ponder raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PonderError(Exception):
+    """The base of Ponder's errors. Its message is meant for people."""
+
+
+class InputError(PonderError, ValueError):
+    """A file, board, setting or option that cannot be used."""
+
+
+class GameError(PonderError):
+    """A game or heuristic that breaks the rules of the interface."""
+
+
+class CompileError(GameError):
+    """Code that cannot be compiled, or that acts differently once it is."""
+
+
+class IntegerOverflowError(GameError, OverflowError):
+    """A whole number outgrew the bits that hold it."""
+
+
+class BadIndexError(GameError, IndexError):
+    """Compiled code reached past the end of a tuple, list or array."""
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among `choices`, with the nearest one."""
+    names = list(choices)
+    nearest = difflib.get_close_matches(name, names, n=1)
+    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return InputError(f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(names) or '(none)'}.")

@@ -1,0 +1,1 @@
+"""Turns plain Python into machine code. The only folder that touches Numba."""
