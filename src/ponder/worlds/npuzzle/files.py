@@ -1,0 +1,57 @@
+"""Reading boards, typed or saved. The forms are listed in docs/npuzzle-files.md."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ponder.core.errors import InputError
+from ponder.core.files import decode, read_bytes
+from ponder.worlds.npuzzle.board import Board, Size, check_size
+from ponder.worlds.npuzzle.layout import Found, find_in_text
+from ponder.worlds.npuzzle.notation import board_from, parse_board, parse_goal, parse_size
+from ponder.worlds.npuzzle.table import find_header, find_in_table
+
+__all__ = ["Entry", "parse_board", "parse_boards", "parse_goal", "parse_size", "read_boards"]
+
+_LONGEST_BOARD = 4096  # characters
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One board of a file or, where `board` is None, the `message` that says what is wrong with it."""
+
+    name: str
+    board: Board | None
+    message: str = ""
+
+
+def read_boards(path: str | PathLike[str], size: Size | None = None) -> list[Entry]:
+    """The boards of a file, in order. A bad board is an entry with a message, and the others still load."""
+    return parse_boards(decode(read_bytes(Path(path)), str(path)), str(path), size)
+
+
+def parse_boards(text: str, source: str, size: Size | None = None) -> list[Entry]:
+    """The boards in the text of a file, which messages call `source`."""
+    if size:
+        check_size(*size)
+    if len(text) <= _LONGEST_BOARD:
+        with suppress(InputError):
+            return [Entry("1", parse_board(text, size))]
+    lines = re.split(r"\r{0,2}\n|\r", text.replace("\ufeff", "").rstrip("\x1a"))
+    header = find_header(lines)
+    boards = list(find_in_table(lines, header)) if header else find_in_text(lines, size)
+    if not boards:
+        raise InputError(f"{source}: no boards found. A board looks like 1 2 3 / 4 5 6 / 7 8 _.")
+    return [_entry(found, count, source, size) for count, found in enumerate(boards, 1)]
+
+
+def _entry(found: Found, count: int, source: str, size: Size | None) -> Entry:
+    name, cause = found.name or str(count), found.doubt
+    if not cause:
+        try:
+            return Entry(name, board_from(found.rows, size or found.size))
+        except InputError as error:
+            cause = str(error)
+    return Entry(name, None, f"{source}, line {found.line}: {cause}")
