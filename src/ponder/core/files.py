@@ -1,5 +1,6 @@
 """Reading the files that users bring."""
 
+import math
 from pathlib import Path
 
 from ponder.core.errors import InputError
@@ -20,10 +21,19 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """The text in `data`, whatever its encoding."""
+    """The text in `data`: Unicode by its byte-order mark, else UTF-8, else Windows-1252 or Latin-1."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data).best()
-    if best is None:
-        raise InputError(f"{source}: not a text file.")
+    # The library scores text as prose, and boards score as noise: it would refuse them or pick an
+    # exotic code page. A one-byte sample with no threshold leaves only "which encoding fits?".
+    best = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if best is None or "\0" in str(best):
+        raise InputError(f"{source}: not a text file. Save it as plain text in UTF-8.")
     return str(best)
