@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,13 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public test data (../shared/data) is absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keep tests out of the user's cache. Parallel workers share one, so that each kernel compiles once."""
+    base = tmp_path_factory.getbasetemp()
+    run = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PONDER_CACHE", str(run / "cache"))
+        yield

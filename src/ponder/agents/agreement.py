@@ -1,0 +1,99 @@
+"""Plays a game both compiled and interpreted, and reports any difference."""
+
+import math
+import random
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ponder.agents.search import estimate_of, step_cost
+from ponder.core.errors import CompileError
+from ponder.core.game import name_of
+from ponder.core.values import strict_numpy
+from ponder.native import origins
+from ponder.native.containers import like, settled, vector, write_numbers
+from ponder.native.kernels import AsState, Call
+from ponder.native.workspace import Workspace
+
+WALKS, STEPS, SECONDS = 12, 25, 0.3
+TOLERANCE = 1e-6  # NumPy's 32-bit floats round sooner in the interpreter
+PARTS = ("is_goal()", "the heuristic", "the number of actions", "result()", "cost()")
+Numbers = list[tuple[int, float]]
+
+
+def _observe(game: Any, heuristic: Any, given: Any) -> tuple[Numbers, ...]:
+    """All that a solver learns from one state, as numbers, in the order of PARTS."""
+    state = settled(game, given)
+    goal, estimate, count = vector((0, 0.0)), vector((0, 0.0)), vector((0, 0.0))
+    results, costs = vector((0, 0.0)), vector((0, 0.0))
+    write_numbers(goal, bool(game.is_goal(state)))
+    write_numbers(estimate, estimate_of(heuristic, game, state))
+    for action in game.actions(state):
+        write_numbers(results, like(state, game.result(state, action)))
+        write_numbers(costs, step_cost(game, state, action))
+    write_numbers(count, len(costs))
+    return goal, estimate, count, results, costs
+
+
+def _observation(game: Any, heuristic: Any, state: Any) -> Call:
+    call = Call(_observe, game, heuristic, AsState(state))
+    call.load(type(game).__name__)
+    return call
+
+
+def difference(game: Any, heuristic: Any, state: Any) -> str:
+    """How the compiled game departs from the interpreted one in this state; empty if it does not."""
+    call = _observation(game, heuristic, state)
+    with Workspace() as workspace:
+        compiled = [workspace.read(each, "i8,f8") for each in call.run(workspace)]
+    with strict_numpy():
+        interpreted = _observe(game, heuristic, state)
+    for part, fast, slow in zip(PARTS, compiled, interpreted, strict=True):
+        ours, theirs = ([whole or fraction for whole, fraction in each] for each in (fast, slow))
+        if len(ours) != len(theirs) or not all(map(_alike, ours, theirs)):
+            return f"{part} gives {_brief(ours)} compiled, but {_brief(theirs)} interpreted"
+    return ""
+
+
+def _alike(first: float, second: float) -> bool:
+    both_floats = isinstance(first, float) and isinstance(second, float)
+    return first == second or (both_floats and math.isclose(first, second, rel_tol=TOLERANCE))
+
+
+def _brief(numbers: list[float]) -> str:
+    return " ".join(f"{number or 0}" for number in numbers[:40]) + " ..." * (len(numbers) > 40)
+
+
+def walks(game: Any, start: Any, count: int, steps: int) -> Iterator[tuple[Any, list[Any]]]:
+    """The states on random walks, each with the actions that led to it. The walks are the same every time."""
+    chooser = random.Random(0)
+    for _ in range(count):
+        state, taken = start, list[Any]()
+        for _ in range(steps):
+            yield state, taken
+            if game.is_goal(state) or not (actions := list(game.actions(state))):
+                break
+            taken = [*taken, chooser.choice(actions)]
+            state = game.result(state, taken[-1])
+
+
+def require(game: Any, heuristic: Any, start: Any) -> None:
+    """Refuse a game that acts differently when compiled."""
+    if all(part is None or origins.is_built_in(part) for part in (game, heuristic)):
+        return  # Ponder's tests compare its own worlds
+    _observation(game, heuristic, start)
+    found, deadline = "", time.perf_counter() + SECONDS
+    # A walk may stray where the search never goes, so an error on it is no fault yet.
+    with suppress(Exception):
+        for state, taken in walks(game, start, WALKS, STEPS):
+            if time.perf_counter() > deadline:
+                return
+            if found := difference(game, heuristic, state):
+                break
+    if found:
+        route = f"after {', '.join(name_of(game, action) for action in taken)}" if taken else "at the start"
+        raise CompileError(
+            f"{type(game).__name__} acts differently when it is compiled: {route}, in the state {state!r}, {found}. "
+            "Look for chance, a set's order, NumPy's small ints, or something changed in place."
+        )

@@ -1,0 +1,75 @@
+"""Beam search: breadth-first search that keeps only the most promising states of each layer."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from ponder.agents.search import (
+    LIMIT,
+    ROOT,
+    SOLVED,
+    Budget,
+    Outcome,
+    empty_tree,
+    estimate_after,
+    estimate_of,
+    failure,
+    successors,
+)
+from ponder.agents.solver import Solver
+from ponder.core.errors import InputError
+from ponder.core.game import Heuristic
+from ponder.core.values import same
+from ponder.native.containers import frontier, vector, zero_cost
+
+
+@dataclass(frozen=True)
+class Beam(Solver):
+    """Finds a good plan in a space too large to search in full, and proves nothing.
+
+    Time and memory grow with `width` times the plan's length. A wider beam finds better plans.
+    """
+
+    heuristic: Heuristic | None
+    width: int
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.width, Integral) and self.width >= 1):
+            raise InputError(f"The width must be a whole number, 1 or more, not {self.width!r}.")
+
+    def search(self, game: Any, start: Any, budget: Budget) -> Outcome:
+        heuristic = self.heuristic
+        zero, estimate = zero_cost(game, start), estimate_of(heuristic, game, start)
+        tree, beam = empty_tree(game, start), vector((ROOT, zero, estimate))
+        candidates = vector((start, ROOT, zero))
+        ranking = frontier(zero + estimate, estimate, (candidates, candidates))
+
+        candidates.append((start, ROOT, zero))
+        ranking.push(zero + estimate, estimate, 0)
+        while not ranking.is_empty():
+            # The new layer: the best candidates that were in no layer before.
+            beam.clear()
+            while len(beam) < self.width and not ranking.is_empty():
+                _, estimate, candidate = ranking.pop()
+                state, parent, cost = candidates[candidate]
+                if tree.add(state, parent):
+                    if game.is_goal(state):
+                        return Outcome(SOLVED, tree.path_from(len(tree.states) - 1), False)
+                    beam.append((len(tree.states) - 1, cost, estimate))
+
+            candidates.clear()
+            ranking.clear()
+            while beam:
+                if not budget.expand():
+                    return failure(LIMIT, start)
+                node, cost, estimate = beam.pop()
+                state, previous = tree.states[node], tree.states[tree.parents[node]]
+                for child, step in successors(game, state, previous, budget):
+                    if same(child, previous):
+                        continue
+                    remaining = estimate_after(heuristic, game, state, estimate, child)
+                    if remaining != math.inf:
+                        ranking.push(cost + step + remaining, remaining, len(candidates))
+                        candidates.append((child, node, cost + step))
+        return failure(LIMIT, start)

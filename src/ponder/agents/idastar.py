@@ -1,0 +1,115 @@
+"""IDA*: depth-first searches that turn back where cost plus estimate passes a bound, which keeps rising."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ponder.agents.breadth_first import breadth_first
+from ponder.agents.search import (
+    EXPANDED,
+    LIMIT,
+    ROOT,
+    SOLVED,
+    UNSOLVABLE,
+    Budget,
+    Outcome,
+    Tree,
+    empty_tree,
+    estimate_after,
+    estimate_of,
+    failure,
+    successors,
+)
+from ponder.agents.solver import Solver
+from ponder.core.game import Heuristic
+from ponder.core.values import same
+from ponder.native.containers import recycle_vectors, unbounded, vector, vectors_in_use, zero_cost
+
+FIRST_SURVEY = 1024  # expansions
+
+
+@dataclass(frozen=True)
+class IDAStar(Solver):
+    """Finds a cheapest plan if the heuristic never overestimates, in very little memory.
+
+    It searches a state again for each path that leads there, so it suits games with few short cycles and
+    few distinct costs.
+    """
+
+    heuristic: Heuristic | None = None
+
+    def search(self, game: Any, start: Any, budget: Budget) -> Outcome:
+        zero, estimate = zero_cost(game, start), estimate_of(self.heuristic, game, start)
+        bound, next_survey = zero + max(estimate, 0), FIRST_SURVEY
+        while bound < unbounded(bound):
+            mark = vectors_in_use()
+            outcome, bound = self.search_within(game, start, estimate, bound, budget)
+            if outcome.status != UNSOLVABLE:
+                return outcome
+
+            # With cycles and no goal, the bound would rise for ever. So now and then spend a small share
+            # of the work on listing the reachable states, in case they run out.
+            if not hasattr(game, "is_solvable") and (work := budget.counts[EXPANDED]) >= next_survey:
+                found = breadth_first(game, start, budget, max(min(work // 8, 2**20), work // 256)).status
+                if found == UNSOLVABLE:
+                    break
+                next_survey = 3 * work if found == LIMIT else unbounded(0)  # type: ignore[assignment]
+            recycle_vectors(mark)
+        return failure(UNSOLVABLE, start)
+
+    def search_within(
+        self, game: Any, start: Any, first_estimate: float, bound: float, budget: Budget
+    ) -> tuple[Outcome, float]:
+        """Search the paths within `bound`. Also returns the least bound that would let a new one in."""
+        heuristic, zero, next_bound = self.heuristic, zero_cost(game, start), unbounded(bound)
+        stack, path = vector((start, zero, first_estimate, 0)), vector(start)
+        if hasattr(game, "cost"):
+            reached_free, free_costs = empty_tree(game, start), vector(zero)
+
+        path.append(start)  # path[depth - 1] is the parent; the start is its own
+        stack.append((start, zero, first_estimate, 1))
+        while stack:
+            state, so_far, estimate, depth = stack.pop()
+            if depth == len(path):
+                path.append(state)
+            path[depth], previous = state, path[depth - 1]
+            if game.is_goal(state):
+                return Outcome(SOLVED, _back_from(path, depth), True), bound
+            if not budget.expand():
+                return failure(LIMIT, start), bound
+
+            for child, step in successors(game, state, previous, budget):
+                if not hasattr(game, "actions_after") and same(child, previous):
+                    continue
+                cost = so_far + step
+                # The bound cannot end a cycle of free steps, so the states that those reach are kept.
+                if (
+                    hasattr(game, "cost")
+                    and cost == so_far
+                    and not _improves(reached_free, free_costs, child, cost)
+                ):
+                    continue
+                remaining = estimate_after(heuristic, game, state, estimate, child)
+                total = cost + max(remaining, 0)
+                if total <= bound:
+                    stack.append((child, cost, remaining, depth + 1))
+                else:
+                    next_bound = min(next_bound, total)
+        return failure(UNSOLVABLE, start), next_bound
+
+
+def _improves(tree: Tree, costs: list[float], state: Any, cost: float) -> bool:
+    """Note a way to reach `state`, and say whether it is the cheapest so far."""
+    node = tree.node_of(state, ROOT)
+    if node == len(costs):
+        costs.append(cost)
+    elif cost >= costs[node]:
+        return False
+    costs[node] = cost
+    return True
+
+
+def _back_from(path: list[Any], depth: int) -> list[Any]:
+    states = vector(path[0])
+    for position in range(depth, 0, -1):
+        states.append(path[position])
+    return states

@@ -1,0 +1,97 @@
+"""What every solver offers: `solve`, from Python and from compiled code."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, Self
+
+from ponder.agents.search import (
+    EXPANDED,
+    GENERATED,
+    UNSOLVABLE,
+    Budget,
+    Outcome,
+    cheapest_step,
+    failure,
+)
+from ponder.core.errors import GameError
+from ponder.core.game import Action, Puzzle, State
+from ponder.core.limits import Limits
+from ponder.core.plan import Plan
+from ponder.native.containers import recycle_vectors, settled, vector, vectors_in_use, zero_cost
+from ponder.native.marks import compiled_as
+
+NO_NODE_LIMIT = 2**62
+STATUSES = ("solved", "unsolvable", "limit")
+
+
+class InnerPlan(NamedTuple):
+    """The `Plan` that compiled code gets. Its cost is 0 where there is no plan."""
+
+    status: str
+    actions: list[Any]
+    states: list[Any]
+    cost: float
+    optimal: bool
+    expanded: int
+    generated: int
+
+
+def _solve_in_compiled_code(
+    solver: "Solver", game: Any, state: Any = None, *, nodes: int | None = None
+) -> InnerPlan:
+    start = settled(game, game.start() if state is None else state)
+    mark, counts = vectors_in_use(), vector(0)
+    for count in 0, 0, NO_NODE_LIMIT if nodes is None else nodes:
+        counts.append(count)
+    is_hopeless = hasattr(game, "is_solvable") and not game.is_solvable(start)
+    status, path, optimal = (
+        failure(UNSOLVABLE, start) if is_hopeless else solver.search(game, start, Budget(counts))
+    )
+
+    states = [path[at] for at in range(len(path) - 1, -1, -1)]
+    actions, cost = [], zero_cost(game, start)
+    for at in range(len(states) - 1):
+        choice, step = cheapest_step(game, states[at], states[at + 1])
+        cost += step
+        for position, action in enumerate(game.actions(states[at])):
+            if position == choice:
+                actions.append(action)
+    plan = InnerPlan(STATUSES[status], actions, states, cost, optimal, counts[EXPANDED], counts[GENERATED])
+    recycle_vectors(mark)
+    return plan
+
+
+class Solver(ABC):
+    """A search for a sequence of actions that reaches a goal."""
+
+    @abstractmethod
+    def search(self, game: Any, start: Any, budget: Budget) -> Outcome:
+        """The algorithm itself. It is compiled when the game is."""
+
+    def prepared(self, game: Any) -> Self:
+        """This solver, made ready for one game: a heuristic may refuse it here, or load its tables."""
+        heuristic = getattr(self, "heuristic", None)
+        if heuristic is not None and not callable(heuristic):
+            raise GameError(f"A heuristic is a function of (game, state), not {heuristic!r}.")
+        if hasattr(heuristic, "prepare"):
+            return dataclasses.replace(self, heuristic=heuristic.prepare(game))  # type: ignore[type-var, union-attr]
+        return self
+
+    @compiled_as(_solve_in_compiled_code)
+    def solve(
+        self,
+        game: Puzzle[State, Action],
+        state: State | None = None,
+        *,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        memory: int | None = None,
+    ) -> Plan[State, Action]:
+        """Search from `state`, or from the game's start.
+
+        The search ends with the status "limit" after `seconds`, after expanding `nodes` states, on taking
+        `memory` bytes, or before the machine's memory runs out.
+        """
+        from ponder.agents.solving import solve
+
+        return solve(self, game, state, Limits(seconds, nodes, memory))

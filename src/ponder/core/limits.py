@@ -1,0 +1,57 @@
+"""How much time, work and memory a search may take."""
+
+import contextlib
+import math
+import numbers
+from dataclasses import dataclass
+from pathlib import Path
+
+from ponder.core.errors import InputError
+
+SHARE_OF_FREE_MEMORY = 0.6
+MEMORY_RESERVE = 2**27
+
+CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float | None = None
+    nodes: int | None = None
+    """How many states may be expanded."""
+    memory: int | None = None
+    """In bytes. A search also stops when it has taken 60% of the memory that was free."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and not (isinstance(value, numbers.Real) and float(value) >= 0):
+                raise InputError(f"The limit on {name} must be a number, zero or more, not {value!r}.")
+
+    def allows_memory(self, taken: int, more: int) -> bool:
+        """Whether a search that has `taken` bytes may take `more`."""
+        total = taken + more
+        if total > (math.inf if self.memory is None else self.memory):
+            return False
+        if total < 2**24:  # too little to be worth asking the system
+            return True
+        free = free_memory()
+        return more + MEMORY_RESERVE < free and total < SHARE_OF_FREE_MEMORY * (free + taken)
+
+
+def resident_memory() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
+
+
+def free_memory() -> int:
+    """What this process could still get: from the machine, its container, and its own limit."""
+    import psutil
+
+    process, free = psutil.Process(), [psutil.virtual_memory().available]
+    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        free.append(cap - process.memory_info().vms)
+    for limit in CONTAINER_LIMITS:
+        with contextlib.suppress(OSError, ValueError):
+            free.append(int(limit.read_text()) - process.memory_info().rss)
+    return min(free)

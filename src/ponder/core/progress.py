@@ -1,0 +1,72 @@
+"""Tells people about long work, on standard error. Quick work says nothing."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+TERMINAL_DELAY = 0.4
+LOG_DELAY, LOG_INTERVAL = 1.0, 10.0
+REFRESH = 0.1
+
+_tasks: dict[object, tuple[float, Callable[[], str]]] = {}
+_lock = threading.RLock()
+_drawer: threading.Thread | None = None
+_line_is_shown = False
+
+
+@contextmanager
+def task(title: str, detail: Callable[[], str] = str) -> Iterator[None]:
+    """Show `title`, and what `detail` says from time to time. `PONDER_PROGRESS=0` silences it."""
+    global _drawer
+    token = object()
+    with _lock:
+        _tasks[token] = time.monotonic(), lambda: f"{title} {detail()}".strip()
+        if not (_drawer and _drawer.is_alive()) and os.environ.get("PONDER_PROGRESS") != "0":
+            _drawer = threading.Thread(target=_draw, name="ponder-progress", daemon=True)
+            _drawer.start()
+    try:
+        yield
+    finally:
+        with paused():
+            del _tasks[token]
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Take the progress line away, so that something else can be printed."""
+    global _line_is_shown
+    with _lock:
+        if _line_is_shown:
+            _write("\r\x1b[K")
+            _line_is_shown = False
+        yield
+
+
+def _draw() -> None:
+    global _drawer, _line_is_shown
+    logged: dict[object, float] = {}
+    while True:
+        time.sleep(REFRESH)
+        with _lock:
+            if not _tasks:
+                _drawer = None
+                return
+            token, (started, describe) = next(reversed(_tasks.items()))
+            elapsed = time.monotonic() - started
+            line = f"{describe()} ({elapsed:.0f} s)"
+            if sys.stderr and sys.stderr.isatty():
+                if elapsed > TERMINAL_DELAY:
+                    _write(f"\r\x1b[?7l{line}\x1b[K\x1b[?7h")  # unwrapped, so that it can be taken back
+                    _line_is_shown = True
+            elif elapsed > logged.get(token, LOG_DELAY):
+                logged[token] = elapsed + LOG_INTERVAL
+                _write(f"{line}\n")
+
+
+def _write(text: str) -> None:
+    with suppress(OSError, ValueError, AttributeError):
+        sys.stderr.write(text)
+        sys.stderr.flush()

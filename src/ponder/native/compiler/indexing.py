@@ -1,0 +1,192 @@
+"""Indexing and iterating over arrays, tuples and read-only lists, with a bad index as an error."""
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.np.arrayobj import load_item, store_item
+
+from ponder.native import shapes
+from ponder.native.compiler import integers, kinds, python, words
+from ponder.native.compiler.registry import Operation, Type, Value, overrides
+from ponder.native.compiler.words import WORD
+
+if TYPE_CHECKING:
+    from ponder.native.compiler.lowering import Lowering
+    from ponder.native.compiler.program import Program
+
+
+def position(lower: "Lowering", index: Value, kind: Type, length: Value) -> Value:
+    """An index counted from the front, and known to be in range."""
+    builder, index = lower.builder, integers.widen(lower, index, kind)
+    if lower.is_checked:
+        index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
+        lower.fail_if(builder.icmp_unsigned(">=", index, length), IndexError, "index out of range")
+    return index
+
+
+def _is_index(kind: Type) -> bool:
+    return isinstance(kinds.required(kind), types.Integer)
+
+
+def _names_one_element(array: Type, index: Type) -> bool:
+    parts = list(index) if isinstance(index, types.BaseTuple) else [index]
+    is_numeric = isinstance(array, types.Array) and isinstance(array.dtype, types.Number | types.Boolean)
+    return is_numeric and len(parts) == array.ndim and all(map(_is_index, parts))
+
+
+def _element(lower: "Lowering", kind: Type, index: Type, values: list[Value]) -> Value:
+    builder = lower.builder
+    array = lower.context.make_array(kind)(lower.context, builder, values[0])
+    parts = [(values[1], index)]
+    if isinstance(index, types.BaseTuple):
+        parts = list(zip(cgutils.unpack_tuple(builder, values[1], len(index)), index, strict=True))
+    lengths = cgutils.unpack_tuple(builder, array.shape, kind.ndim)
+    at = [position(lower, *part, length) for part, length in zip(parts, lengths, strict=True)]
+    return cgutils.get_item_pointer(lower.context, builder, kind, array, at)
+
+
+@overrides(operator.getitem)
+def _array_item(program: Any, array: Type, index: Type) -> Operation | None:
+    if not _names_one_element(array, index):
+        return None
+    is_small = isinstance(array.dtype, types.Integer) and array.dtype.bitwidth < 64
+    result = types.int64 if is_small else array.dtype
+
+    def emit(lower: "Lowering", values: list[Value]) -> Value:
+        item = load_item(lower.context, lower.builder, array, _element(lower, array, index, values))
+        return lower.cast(lower.apart("array", item), array.dtype, result)
+
+    return result, emit
+
+
+@overrides(operator.setitem)
+def _set_array_item(program: Any, array: Type, index: Type, item: Type) -> Operation | None:
+    if not _names_one_element(array, index) or not array.mutable or not kinds.is_whole(item):
+        return None
+
+    def emit(lower: "Lowering", values: list[Value]) -> None:
+        convert = integers.narrow if isinstance(array.dtype, types.Integer) else type(lower).cast
+        stored = convert(lower, values[2], item, array.dtype)
+        store_item(lower.context, lower.builder, array, stored, _element(lower, array, index, values))
+        lower.apart("array", lower.builder.block.instructions[-1])
+
+    return types.none, emit
+
+
+def _is_uniform(kind: Type) -> bool:
+    return isinstance(kind, types.BaseTuple) and len(set(kinds.plain(kind))) == 1
+
+
+def _items(lower: "Lowering", kind: Type, value: Value) -> tuple[shapes.Shape | None, Value, Value]:
+    """Where the items of a tuple or read-only list lie: their shape if they are words, address and count."""
+    if isinstance(kind, kinds.Sequence):
+        return kind.item, *cgutils.unpack_tuple(lower.builder, value, 2)
+    plain = kinds.plain(kind)
+    return None, words.in_memory(lower, plain, lower.cast(value, kind, plain)), WORD(len(kind))
+
+
+def _read(site: words.Site, shape: shapes.Shape | None, kind: Type, start: Value, at: Value) -> Value:
+    if shape:
+        return words.item(site, shape, start, at)
+    start = site.builder.bitcast(start, site.context.get_value_type(kind).as_pointer())
+    item = site.builder.load(site.builder.gep(start, [at]))
+    site.context.nrt.incref(site.builder, kind, item)
+    return item
+
+
+def _item_type(kind: Type) -> Type | None:
+    if isinstance(kind, kinds.Sequence):
+        return kind.dtype
+    return kinds.plain(kind[0]) if _is_uniform(kind) else None
+
+
+@overrides(operator.getitem)
+def _item(program: Any, kind: Type, index: Type) -> Operation | None:
+    item = _item_type(kind)
+    if item is None or not kinds.is_whole(index):
+        return None
+
+    def emit(lower: "Lowering", values: list[Value]) -> Value:
+        if origin := getattr(values[0], "origin", None):
+            shape, start, length = origin[0].items[0], origin[1], WORD(len(kind))
+        else:
+            shape, start, length = _items(lower, kind, values[0])
+        return _read(lower.site, shape, item, start, position(lower, values[1], index, length))
+
+    return item, emit
+
+
+@overrides("getiter")
+def _cursor(program: "Program", kind: Type) -> Operation | None:
+    item = _item_type(kind)
+    if item is None or program.is_counted(item):
+        return None
+
+    def emit(lower: "Lowering", values: list[Value]) -> Value:
+        values[0].slot = None  # the variable may be deleted while the loop runs, so take a copy
+        return _cursor_at(lower.builder, *_items(lower, kind, values[0])[1:])
+
+    return kinds.Cursor(item, getattr(kind, "item", None)), emit
+
+
+def _cursor_at(builder: Any, start: Value, length: Value) -> Value:
+    parts = [builder.bitcast(start, WORD.as_pointer()), length, cgutils.alloca_once_value(builder, WORD(0))]
+    return cgutils.make_anonymous_struct(builder, parts)
+
+
+@overrides(len)
+def _length(program: Any, kind: Type) -> Operation | None:
+    if isinstance(kind, types.BaseTuple):
+        return types.int64, lambda lower, values: WORD(len(kind))
+    if isinstance(kind, kinds.Sequence):
+        return types.int64, lambda lower, values: lower.builder.extract_value(values[0], 1)
+    return None
+
+
+def _has_items(items: Any) -> bool:
+    return len(items) > 0
+
+
+def _is_empty(items: Any) -> bool:
+    return len(items) == 0
+
+
+@overrides(bool)
+def _truth(program: "Program", *given: Type) -> Operation | None:
+    if given and isinstance(given[0], types.Boolean):
+        return types.boolean, lambda lower, values: lower.cast(values[0], given[0], types.boolean)
+    is_ours = given and isinstance(given[0], kinds.Sequence | kinds.Vector)
+    return program.invoke(_has_items, given) if is_ours else None
+
+
+@overrides(operator.not_)
+def _falsehood(program: "Program", kind: Type) -> Operation | None:
+    return program.invoke(_is_empty, (kind,)) if isinstance(kind, kinds.Sequence | kinds.Vector) else None
+
+
+@overrides(operator.contains)
+def _contains(program: "Program", kind: Type, item: Type) -> Operation | None:
+    if isinstance(kind, types.BaseTuple) and not len(kind):
+        return types.boolean, lambda lower, values: cgutils.false_bit
+    return None if _item_type(kind) is None else program.invoke(python.contains, (kind, item))
+
+
+@lower_builtin("getiter", kinds.Sequence)
+def _iterate_for_numba(context: Any, builder: Any, signature: Any, values: list[Value]) -> Value:
+    """Numba's own `enumerate`, `zip` and `list` ask for iterators this way."""
+    return _cursor_at(builder, *cgutils.unpack_tuple(builder, values[0], 2))
+
+
+@lower_builtin("iternext", kinds.Cursor)
+@iternext_impl(RefType.NEW)
+def _advance(context: Any, builder: Any, signature: Any, values: list[Value], result: Any) -> None:
+    (kind,) = signature.args
+    start, length, counter = cgutils.unpack_tuple(builder, values[0], 3)
+    at = builder.load(counter)
+    has_more = builder.icmp_signed("<", at, length)
+    result.set_valid(has_more)
+    with builder.if_then(has_more):
+        result.yield_(_read(words.Site(context, builder), kind.item, kind.dtype, start, at))
+        builder.store(builder.add(at, WORD(1)), counter)

@@ -1,0 +1,46 @@
+"""Wraps a program's module so that Python can call it, and has LLVM optimise it once, as a whole."""
+
+from typing import TYPE_CHECKING, Any
+
+from numba.core import codegen, compiler, typing
+
+if TYPE_CHECKING:
+    from ponder.native.compiler.program import Program
+    from ponder.native.compiler.routines import Routine
+
+
+class Library(codegen.JITCodeLibrary):
+    """Numba would optimise each function, and the whole twice more. Once is as good, and much quicker."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+def link(program: "Program", entry: "Routine") -> compiler.CompileResult:
+    context, library = program.context, program.library
+    lower = entry.write(program)
+    lower.function.linkage = ""
+    lower.function.attributes.discard("alwaysinline")
+    lower.emit_environment_object()
+    context.post_lowering(program.module, library)
+    library.add_ir_module(program.module)
+    context.create_cpython_wrapper(library, lower.fndesc, lower.env, lower.call_helper, release_gil=True)
+    entry_point = context.get_executable(library, lower.fndesc, lower.env)
+    allocates = any("NRT_" in function.name for function in library._final_module.functions)
+    return compiler.compile_result(
+        typing_context=context.typing_context,
+        target_context=context,
+        entry_point=entry_point,
+        library=library,
+        signature=typing.signature(entry.result, *lower.fndesc.argtypes),
+        objectmode=False,
+        lifted=(),
+        fndesc=lower.fndesc,
+        environment=lower.env,
+        metadata={"allocates": allocates},
+        reload_init=[],
+    )

@@ -1,0 +1,144 @@
+"""Numba's translation from typed IR to LLVM, taught Ponder's operations."""
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir as llvm
+from numba.core import cgutils, ir, lowering, types
+
+from ponder.native import origins
+from ponder.native.compiler import control, kinds, records, words
+from ponder.native.compiler.reading import is_expression
+from ponder.native.compiler.registry import Operation, Type, Value
+
+if TYPE_CHECKING:
+    from ponder.native.compiler.program import Program
+
+
+class Lowering(lowering.Lower):
+    """Writes one function into the program's module. Its last argument is the workspace's address."""
+
+    def __init__(self, program: "Program", descriptor: Any, code: ir.FunctionIR) -> None:
+        super().__init__(program.context, program.library, descriptor, code, metadata={})
+        self.program, self.module = program, program.module
+
+    # What primitives use.
+
+    @property
+    def workspace(self) -> Value:
+        return self.fnargs[-1]
+
+    @property
+    def site(self) -> words.Site:
+        return words.Site(self.context, self.builder)
+
+    @property
+    def is_checked(self) -> bool:
+        return origins.is_checked(self.loc.filename)
+
+    def cast(self, value: Value, source: Type, target: Type) -> Value:
+        return self.context.cast(self.builder, value, source, target)
+
+    def share(self, kind: Type, value: Value) -> Value:
+        """A new reference to a value, as every operation must return."""
+        self.incref(kind, value)
+        return value
+
+    def constant(self, value: Any) -> Value:
+        kind = self.program.type_of(value)
+        if isinstance(kind, kinds.Code):
+            return self.context.get_dummy_value()
+        if isinstance(kind, types.BaseTuple | types.Array | kinds.Sequence | kinds.Record):
+            return words.constant(self, value)
+        value = getattr(kind, "literal_value", value)
+        return self.share(kind, self.context.get_constant_generic(self.builder, kind, value))
+
+    def fail_if(self, condition: Value, error: type[Exception], message: str) -> None:
+        with cgutils.if_unlikely(self.builder, condition):
+            self.call_conv.return_user_exc(self.builder, error, (message,))
+
+    def apart(self, region: str, access: Value) -> Value:
+        """Tell LLVM that this load or store cannot touch what those of other regions do."""
+        if isinstance(access, llvm.LoadInstr | llvm.StoreInstr):
+            add, zero = self.module.add_metadata, words.WORD(0)
+            node = add([region, add(["ponder"]), zero])
+            access.set_metadata("tbaa", add([node, node, zero]))
+        return access
+
+    # Numba's hooks.
+
+    def lower_inst(self, statement: Any) -> None:
+        first = self.builder.block, len(self.function.blocks)
+        super().lower_inst(statement)
+        if not isinstance(statement, ir.Return) and not origins.is_ponders(self.loc.filename):
+            # Whatever else leaves the function is an error, which gets the user's line.
+            current = self.builder.block
+            for block in first[0], *self.function.blocks[first[1] :]:
+                if isinstance(block.terminator, llvm.Ret):
+                    self.builder.position_before(block.terminator)
+                    control.note_place(self)
+            self.builder.position_at_end(current)
+
+    def lower_assign(self, kind: Type, statement: ir.Assign) -> Value:
+        node = statement.value
+        if isinstance(node, ir.Const | ir.Global | ir.FreeVar):
+            return self.cast(self.constant(node.value), self.program.type_of(node.value), kind)
+        return super().lower_assign(kind, statement)
+
+    def lower_expr(self, kind: Type, expression: ir.Expr) -> Value:
+        operation, operands = None, []
+        if is_expression(expression, "binop", "inplace_binop"):
+            operands = [expression.lhs, expression.rhs]
+            operation = self.operation(expression.fn, operands)
+        elif is_expression(expression, "unary", "getiter"):
+            operands = [expression.value]
+            operation = self.operation(expression.fn if expression.op == "unary" else "getiter", operands)
+        elif expression.op == "getattr":
+            operands = [expression.value]
+            operation = records.attribute(self.program, self.typeof(expression.value.name), expression.attr)
+        if operation:
+            return self.apply(operation, [self.loadvar(each.name) for each in operands], kind)
+        return super().lower_expr(kind, expression)
+
+    def lower_getitem(
+        self, kind: Type, expression: ir.Expr, owner: ir.Var, index: ir.Var, signature: Any
+    ) -> Value:
+        if operation := self.operation(operator.getitem, [owner, index]):
+            value = self.loadvar(owner.name)
+            value.slot = self.varmap.get(owner.name)  # spares a tuple a copy
+            return self.apply(operation, [value, self.loadvar(index.name)], kind)
+        return super().lower_getitem(kind, expression, owner, index, signature)
+
+    def lower_setitem(self, owner: ir.Var, index: ir.Var, item: ir.Var, signature: Any) -> Value:
+        if operation := self.operation(operator.setitem, [owner, index, item]):
+            return self.apply(
+                operation, [self.loadvar(each.name) for each in (owner, index, item)], types.none
+            )
+        return super().lower_setitem(owner, index, item, signature)
+
+    def lower_call(self, kind: Type, call: ir.Expr) -> Value:
+        function, keywords = self.typeof(call.func.name), dict(call.kws)
+        given = [(self.typeof(each.name), self.loadvar(each.name)) for each in call.args]
+        if call.vararg:
+            spread = self.typeof(call.vararg.name)
+            given += zip(
+                spread,
+                cgutils.unpack_tuple(self.builder, self.loadvar(call.vararg.name), len(spread)),
+                strict=True,
+            )
+        given += [(self.typeof(each.name), self.loadvar(each.name)) for each in keywords.values()]
+        if operation := self.program.call(function, tuple(each for each, _ in given), tuple(keywords)):
+            values = [value for _, value in given]
+            if isinstance(function, kinds.Method):
+                values.insert(0, self.builder.extract_value(self.loadvar(call.func.name), 0))
+            elif isinstance(function, kinds.Record):
+                values.insert(0, self.loadvar(call.func.name))
+            return self.apply(operation, values, kind)
+        return super().lower_call(kind, call)
+
+    def operation(self, function: Any, operands: list[ir.Var]) -> Operation | None:
+        return self.program.call(function, tuple(self.typeof(each.name) for each in operands))
+
+    def apply(self, operation: Operation, values: list[Value], kind: Type) -> Value:
+        result = operation[1](self, values)
+        return self.cast(self.context.get_dummy_value() if result is None else result, operation[0], kind)

@@ -1,0 +1,206 @@
+"""The compiled forms of the state index and the priority queue of `containers`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ponder.core import bits
+from ponder.native import containers
+from ponder.native.compiler.control import poll
+from ponder.native.compiler.registry import replaces
+from ponder.native.compiler.vectors import digest, fill_with_zeros, free, holds, prefetch, swap
+from ponder.native.containers import node_vector, vector
+
+LOW_HALF = 2**32 - 1
+MOST_SLOTS = 2**31
+
+
+@dataclass(frozen=True)
+class HashIndex:
+    """Open addressing. A slot holds 31 bits of a state's hash above its number plus one, or 0.
+
+    The hash bits spare most visits to the states, and are enough to grow the table in one ordered sweep.
+    """
+
+    states: Any
+    slots: Any
+    spare: Any
+
+    def expect(self, state: Any) -> None:
+        prefetch(self.slots, bits.shift_right(digest(state), 33) * len(self.slots) >> 31)
+
+    def setdefault(self, state: Any, number: int) -> int:
+        slots = self.slots
+        if 4 * number >= 3 * len(slots):
+            self.grow()
+        mark = bits.shift_right(digest(state), 33)
+        at = mark * len(slots) >> 31
+        while slot := slots[at]:
+            if slot >> 32 == mark and holds(self.states, (slot & LOW_HALF) - 1, state):
+                known: int = (slot & LOW_HALF) - 1
+                return known
+            at = at + 1 if at + 1 < len(slots) else 0
+        slots[at] = mark << 32 | number + 1
+        return number
+
+    def grow(self) -> None:
+        slots, old = self.slots, self.spare
+        is_large = len(slots) > 2**20
+        size = len(slots) * 3 // 2 if is_large else max(4 * len(slots), 256)
+        if size > MOST_SLOTS:
+            raise MemoryError
+        swap(slots, old)
+        fill_with_zeros(slots, size)
+        for position in range(len(old)):
+            if slot := old[position]:
+                at = (slot >> 32) * size >> 31
+                while slots[at]:
+                    at = at + 1 if at + 1 < size else 0
+                slots[at] = slot
+        if is_large:
+            free(old)
+
+
+@dataclass(frozen=True)
+class DenseIndex:
+    """For a game that numbers its states itself. A slot holds a state's node plus one, or 0."""
+
+    game: Any
+    slots: Any
+
+    def expect(self, state: Any) -> None:
+        pass
+
+    def setdefault(self, state: Any, number: int) -> int:
+        at = self.game.state_number(state)
+        if not 0 <= at < len(self.slots):
+            raise IndexError("state_number() gave a number outside range(state_count())")
+        if not self.slots[at]:
+            self.slots[at] = number + 1
+        known: int = self.slots[at] - 1
+        return known
+
+
+@replaces(containers.state_index)
+def _state_index(game: Any, start: Any, states: Any) -> Any:
+    if hasattr(game, "state_number"):
+        slots = node_vector()
+        fill_with_zeros(slots, game.state_count())
+        return DenseIndex(game, slots)
+    return HashIndex(states, vector(0), vector(0))
+
+
+@replaces(containers.expected)
+def _expected(index: Any, waiting: Any, children: Iterable[Any]) -> Iterator[Any]:
+    waiting.clear()
+    for child in children:
+        poll()
+        index.expect(child[0])
+        waiting.append(child)
+    for position in range(len(waiting)):
+        yield waiting[position]
+
+
+RECENT_KEYS = 256
+NO_LINK = 0
+
+
+@dataclass(frozen=True)
+class Buckets:
+    """A heap of buckets, each a stack of the nodes that share a priority and an estimate.
+
+    Most searches have few distinct keys, so the heap stays tiny. A key finds its bucket through the small
+    table `recent`. If it was crowded out, a second bucket opens, and being newer is served first.
+    """
+
+    heap: Any  # (priority, estimate, minus the bucket's age, its first link)
+    recent: Any  # (priority, estimate, first link)
+    links: (
+        Any  # a node above the next link; a bucket's first link holds no node, and link 0 heads the free ones
+    )
+    opened: Any  # one number: how many buckets were opened
+    soon: Any  # two vectors that are read for each node that comes out
+
+    def is_empty(self) -> bool:
+        return not self.heap
+
+    def clear(self) -> None:
+        self.heap.clear()
+        fill_with_zeros(self.recent, RECENT_KEYS)
+        fill_with_zeros(self.links, 1)
+        fill_with_zeros(self.opened, 1)
+
+    def push(self, priority: Any, estimate: Any, node: int) -> None:
+        at = bits.shift_right(digest((priority, estimate)), 56)
+        known_priority, known_estimate, bucket = self.recent[at]
+        if (bucket == NO_LINK) | (known_priority != priority) | (known_estimate != estimate):
+            bucket = self.link(NO_LINK)
+            self.recent[at] = priority, estimate, bucket
+            self.opened[0] += 1
+            self.sift_up((priority, estimate, -self.opened[0], bucket))
+        self.links[bucket] = self.link(node << 32 | self.links[bucket])
+
+    def pop(self) -> Any:
+        priority, estimate, _, bucket = self.heap[0]
+        top = self.links[bucket]
+        node, following = self.links[top] >> 32, self.links[top] & LOW_HALF
+        self.unlink(top)
+        if following != NO_LINK:
+            self.links[bucket] = following
+            upcoming = self.links[following]
+            prefetch(self.links, upcoming & LOW_HALF)
+            prefetch(self.soon[0], upcoming >> 32)
+            prefetch(self.soon[1], upcoming >> 32)
+        else:
+            at = bits.shift_right(digest((priority, estimate)), 56)
+            if self.recent[at][2] == bucket:
+                self.recent[at] = priority, estimate, NO_LINK
+            self.unlink(bucket)
+            self.sift_down(self.heap.pop())
+        return priority, estimate, node
+
+    def link(self, content: int) -> int:
+        links = self.links
+        spare: int = links[0]
+        if spare == NO_LINK:
+            links.append(content)
+            return len(links) - 1
+        links[0] = links[spare]
+        links[spare] = content
+        return spare
+
+    def unlink(self, link: int) -> None:
+        self.links[link] = self.links[0]
+        self.links[0] = link
+
+    def sift_up(self, entry: Any) -> None:
+        heap, at = self.heap, len(self.heap)
+        heap.append(entry)
+        while at and _comes_first(entry, heap[at - 1 >> 1]):
+            heap[at] = heap[at - 1 >> 1]
+            at = at - 1 >> 1
+        heap[at] = entry
+
+    def sift_down(self, entry: Any) -> None:
+        """Put an entry in place of the heap's root."""
+        heap, at = self.heap, 0
+        while (child := 2 * at + 1) < len(heap):
+            child += _comes_first(heap[min(child + 1, len(heap) - 1)], heap[child])
+            if not _comes_first(heap[child], entry):
+                break
+            heap[at] = heap[child]
+            at = child
+        heap[at] = entry
+
+
+def _comes_first(a: Any, b: Any) -> Any:
+    """`a < b`, without branches for the processor to mispredict."""
+    return (a[0] < b[0]) | (a[0] == b[0]) & ((a[1] < b[1]) | (a[1] == b[1]) & (a[2] < b[2]))
+
+
+@replaces(containers.frontier)
+def _frontier(priority: Any, estimate: Any, soon: Any) -> Buckets:
+    heap, recent = vector((priority, estimate, 0, 0)), vector((priority, estimate, 0))
+    buckets = Buckets(heap, recent, vector(0), vector(0), soon)
+    buckets.clear()
+    return buckets

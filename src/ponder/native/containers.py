@@ -1,0 +1,114 @@
+"""What the algorithms keep their data in: the one part of them that differs when they are compiled.
+
+These are the interpreted forms, made of `list`, `dict` and `heapq`. The compiler swaps each for one of
+its own, which acts alike, order of ties included. Compiled containers hold one type of item, so they
+are made from an example of it.
+"""
+
+import itertools
+import math
+from collections.abc import Iterable
+from heapq import heappop, heappush
+from typing import Any, TypeVar
+
+from ponder.core.values import holds_array, is_array, key
+
+Item = TypeVar("Item")
+
+
+def vector(example: Item) -> list[Item]:
+    """An empty list. Compiled, it has `len`, indexing from 0, `append`, `pop` and `clear`, unchecked."""
+    return []
+
+
+def node_vector() -> list[int]:
+    """A vector of nodes' numbers, which take 4 bytes each when compiled."""
+    return []
+
+
+def vectors_in_use() -> int:
+    return 0
+
+
+def recycle_vectors(mark: int) -> None:
+    """Let later vectors reuse the memory of those made since `vectors_in_use` gave `mark`."""
+
+
+class _ArrayIndex:
+    def __init__(self) -> None:
+        self.numbers: dict[Any, int] = {}
+
+    def setdefault(self, state: Any, number: int) -> int:
+        return self.numbers.setdefault(key(state), number)
+
+
+def state_index(game: Any, start: Item, states: list[Item]) -> "dict[Item, int] | _ArrayIndex":
+    """Finds a state's position in `states`. After `setdefault` takes a new one, append it there."""
+    return _ArrayIndex() if holds_array(start) else {}
+
+
+def expected(index: Any, waiting: list[Item], children: Iterable[Item]) -> Iterable[Item]:
+    """The (state, cost) pairs of `children`. Compiled, their slots in the index are all fetched first."""
+    return children
+
+
+class Frontier:
+    """Gives out the node of lowest priority; then of lowest estimate; then the newest."""
+
+    def __init__(self) -> None:
+        self.heap: list[tuple[float, float, int, int]] = []
+        self.ages = itertools.count(0, -1)
+
+    def is_empty(self) -> bool:
+        return not self.heap
+
+    def clear(self) -> None:
+        self.heap.clear()
+
+    def push(self, priority: float, estimate: float, node: int) -> None:
+        heappush(self.heap, (priority, estimate, next(self.ages), node))
+
+    def pop(self) -> tuple[float, float, int]:
+        priority, estimate, _, node = heappop(self.heap)
+        return priority, estimate, node
+
+
+def frontier(priority: float, estimate: float, soon: tuple[list[Any], list[Any]]) -> Frontier:
+    """An empty frontier. `soon` names vectors that are read for each node, so that they can be fetched early."""
+    return Frontier()
+
+
+def settled(game: Any, start: Item) -> Item:
+    """The start. Compiled, it is widened to a type that holds every later state too."""
+    return start
+
+
+def like(model: Item, state: Item) -> Item:
+    """The state. Compiled, it is widened to the type of `model`."""
+    return state
+
+
+def number(value: Any) -> float:
+    """A cost or estimate as Python's own int or float: NumPy's small ones would overflow when added."""
+    result: float = value if type(value) in (int, float) or not hasattr(value, "item") else value.item()
+    return result
+
+
+def zero_cost(game: Any, start: Any) -> float:
+    """Zero. Compiled, it has the type of the game's costs."""
+    return 0
+
+
+def unbounded(model: float) -> float:
+    """A number above all others. Compiled, it has the type of `model`."""
+    return math.inf
+
+
+def write_numbers(output: list[tuple[int, float]], value: Any) -> None:
+    """Append each number in a state, as (the int, 0.0) or (0, the float)."""
+    if isinstance(value, tuple) or is_array(value):
+        for item in value:
+            write_numbers(output, item)
+    else:
+        plain = number(value)
+        output.append((0, plain) if isinstance(plain, float) else (int(plain), 0.0))

@@ -1,0 +1,177 @@
+"""A name for a kernel that changes whenever anything compiled into it does.
+
+It covers the code and the global values that a call can reach. Which method an attribute name will
+mean is not known before compiling, so each name used anywhere is looked up on each class, module and
+function met anywhere. That may cover too much, but never too little.
+"""
+
+import dataclasses
+import enum
+import functools
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterable
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from ponder.core.game import CALLED_BY_AGENTS
+from ponder.native import origins, shapes
+
+MISSING = object()
+
+
+def fingerprint(function: FunctionType, arguments: shapes.Shape) -> str:
+    walk = _Walk()
+    walk.note(_toolchain())
+    walk.value(function)
+    walk.shape(arguments)
+    walk.attributes()
+    return walk.digest.hexdigest()[:32]
+
+
+@functools.cache
+def _toolchain() -> str:
+    """Ponder's own source, and the versions and the processor that shape the machine code."""
+    import llvmlite.binding
+    import numba
+
+    source = hashlib.sha256()
+    for path in sorted(origins.PACKAGE.rglob("*.py")):
+        source.update(path.read_bytes())
+    processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features().flatten()
+    versions = sys.version, np.__version__, numba.__version__, llvmlite.__version__
+    return repr((source.hexdigest(), versions, processor))
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.digest = hashlib.sha256()
+        self.seen: dict[int, tuple[int, Any]] = {}
+        self.names = {"__call__", "__post_init__", "__compiled_as__", *CALLED_BY_AGENTS}
+        self.owners: list[Any] = []
+
+    def note(self, *facts: object) -> None:
+        self.digest.update(repr(facts).encode())
+
+    def shape(self, shape: Any) -> None:
+        """Arguments count by their shape alone."""
+        if isinstance(shape, shapes.Constant):
+            self.value(shape.value)
+        elif isinstance(shape, type):
+            self.value(shape)
+        elif isinstance(shape, tuple) or dataclasses.is_dataclass(shape):
+            parts = shape if isinstance(shape, tuple) else vars(shape).values()
+            self.note(type(shape).__name__, len(parts))
+            for part in parts:
+                self.shape(part)
+        else:
+            self.note(shape)
+
+    def value(self, value: Any) -> None:
+        """Globals count by their content, which is compiled in."""
+        if isinstance(value, enum.Enum):
+            self.note(value.name, value.value)
+        elif value is None or isinstance(value, int | float | complex | str | bytes | np.generic | slice):
+            self.note(value)
+        elif id(value) in self.seen:
+            self.note("again", self.seen[id(value)][0])
+        else:
+            self.seen[id(value)] = len(self.seen), value
+            self.content(value)
+
+    def values(self, values: Iterable[Any]) -> None:
+        for value in values:
+            self.value(value)
+        self.note("end")
+
+    def content(self, value: Any) -> None:
+        self.note(type(value).__name__)
+        if isinstance(value, np.ndarray | np.dtype):
+            self.note(getattr(value, "dtype", value), value.shape)
+            if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+                self.digest.update(value.tobytes())
+        elif isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
+            if hasattr(type(value), "_fields"):
+                self.value(type(value))
+            self.values(value)
+        elif isinstance(value, FunctionType | type | ModuleType):
+            self.definition(value)
+        elif isinstance(value, property):
+            self.value(value.fget)
+        elif isinstance(value, staticmethod | classmethod) or hasattr(value, "__wrapped__"):
+            self.value(value.__wrapped__)
+        elif inspect.ismethod(value):
+            self.values([value.__func__, value.__self__])
+        elif shapes.is_record(value):
+            self.value(type(value))
+            shape = shapes.shape_of(value)
+            assert isinstance(shape, shapes.Record)
+            self.values(item for name, _ in shape.fields for item in (name, getattr(value, name)))
+        else:
+            self.note(getattr(value, "__module__", None), getattr(value, "__name__", None))
+
+    def definition(self, thing: FunctionType | type | ModuleType) -> None:
+        self.note(getattr(thing, "__module__", None), getattr(thing, "__qualname__", thing.__name__))
+        if origins.is_library(thing):
+            return
+        self.owners.append(thing)
+        if isinstance(thing, type) and (dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")):
+            parameters = inspect.signature(thing).parameters.values()
+            self.values(item for parameter in parameters for item in (parameter.name, parameter.default))
+        if isinstance(thing, FunctionType):
+            self.function(thing)
+
+    def function(self, function: FunctionType) -> None:
+        code = function.__code__
+        self.values(cell.cell_contents for cell in function.__closure__ or () if _is_filled(cell))
+        if origins.is_ponders(code.co_filename):
+            self.note(code.co_firstlineno)
+            return
+        summary, names = _summarise(code, code.co_filename)
+        self.note(summary)
+        self.names.update(names)
+        self.values([*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).items()])
+        self.values(function.__globals__.get(name, MISSING) for name in names)
+
+    def attributes(self) -> None:
+        """Look every name up on every owner, until that brings in no more of either."""
+        asked: dict[int, set[str]] = {}
+        while any(asked.get(id(owner)) != self.names for owner in self.owners):
+            for owner in self.owners:
+                fresh = self.names - asked.get(id(owner), set())
+                asked[id(owner)] = set(self.names)
+                homes = owner.__mro__ if isinstance(owner, type) else [owner]
+                for home in homes:
+                    for name in sorted(fresh & vars(home).keys()):
+                        self.note(self.seen[id(owner)][0], name)
+                        self.value(vars(home)[name])
+
+
+def _is_filled(cell: Any) -> bool:
+    try:
+        cell.cell_contents  # noqa: B018
+    except ValueError:
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=4096)
+def _summarise(code: CodeType, filename: str) -> tuple[str, tuple[str, ...]]:
+    """All that a piece of code says, lines included since errors cite them, and the names that it uses."""
+    names = list(code.co_names)
+    constants = []
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            constant, inner_names = _summarise(constant, filename)
+            names += inner_names
+        elif isinstance(constant, str) and constant.isidentifier():
+            names.append(constant)  # it may be the name in a `hasattr`
+        constants.append(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)
+    variables = code.co_varnames, code.co_freevars, code.co_cellvars
+    parameters = code.co_argcount, code.co_kwonlyargcount, code.co_flags
+    lines = filename, code.co_firstlineno, code.co_linetable
+    facts = code.co_code, code.co_exceptiontable, constants, names, variables, parameters, lines
+    return hashlib.sha256(repr(facts).encode()).hexdigest(), tuple(names)

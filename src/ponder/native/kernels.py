@@ -1,0 +1,96 @@
+"""Calls a plain Python function as machine code, compiling it only if no cache has it."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from ponder.core import cache, progress
+from ponder.core.errors import BadIndexError, PonderError
+from ponder.native import shapes
+from ponder.native.fingerprint import fingerprint
+from ponder.native.workspace import StoppedError, Workspace
+
+_loaded: dict[str, Callable[[int, int], Any]] = {}
+_loading = threading.RLock()
+
+
+@dataclass(frozen=True)
+class AsState:
+    """Marks an argument as a state, whose tuples must stay tuples."""
+
+    value: Any
+
+
+class Call:
+    """A function and its arguments. What it returns comes back as a flat tuple of numbers, a vector as its address."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+        assert isinstance(function, FunctionType)
+        self._function = function
+        self._values = [each.value if isinstance(each, AsState) else each for each in arguments]
+        marked = zip(self._values, arguments, strict=True)
+        items = (shapes.shape_of(value, state=isinstance(each, AsState)) for value, each in marked)
+        self._shape = shapes.Tuple(tuple(items), None)
+        self.key = fingerprint(function, self._shape)
+
+    def is_loaded(self) -> bool:
+        return self.key in _loaded
+
+    def load(self, title: str, verify: Callable[[], None] = lambda: None) -> None:
+        """Find or make the machine code. New code is kept only if `verify` does not raise."""
+        with _loading:
+            if self.is_loaded():
+                return
+            from ponder.native import machine_code
+
+            if saved := cache.load(f"{self.key}.kernel"):
+                _loaded[self.key] = machine_code.restore(pickle.loads(saved))
+                return
+            with progress.task(f"Compiling {title}"):
+                from ponder.native.compiler.program import compile_kernel
+
+                kernel = compile_kernel(self._function, self._shape, self.key)
+                verify()
+            cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
+            _loaded[self.key] = kernel.entry_point
+
+    def run(self, workspace: Workspace) -> Any:
+        """Run the loaded code, without holding Python's global lock."""
+        owners = []
+
+        def place(content: np.ndarray[Any, Any] | list[Any]) -> int:
+            owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
+            return int(owners[-1].ctypes.data)
+
+        address = place(shapes.pack(self._shape, self._values, place))
+        try:
+            return _loaded[self.key](address, workspace.address)
+        except (StoppedError, MemoryError):
+            raise
+        except Exception as error:
+            raise _located(error, workspace.place_of_error()) from None
+
+
+def run(title: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Compile a function that returns numbers or fills arrays, and call it."""
+    call = Call(function, *arguments)
+    call.load(title)
+    with Workspace() as workspace:
+        return call.run(workspace)
+
+
+def _located(error: Exception, place: str) -> Exception:
+    """Compiled code leaves no traceback, so its errors must say where they came from."""
+    if not place:
+        return error
+    if type(error) is IndexError:
+        return BadIndexError(f"{place}: {error or 'index out of range'}")
+    if isinstance(error, PonderError):
+        return type(error)(f"{place}: {error}")
+    error.add_note(f"Raised in compiled code at {place}")
+    return error

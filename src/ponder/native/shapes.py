@@ -1,0 +1,200 @@
+"""How a Python value lies in memory for compiled code: as a row of 64-bit words.
+
+A value's shape is all that the compiler needs to know of it. Games of one shape share one kernel.
+"""
+
+import dataclasses
+import enum
+import functools
+import inspect
+import struct
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from ponder.core.errors import IntegerOverflowError
+
+LONGEST_TUPLE = 128  # in words; a longer one is read in place, like a list
+DEEPEST_NESTING = 16
+
+# Puts an array or a row of words somewhere, and returns the word that points to it.
+Place = Callable[[np.ndarray[Any, Any] | list[Any]], Any]
+
+
+@dataclass(frozen=True)
+class Number:
+    kind: type  # bool, int or float
+
+
+@dataclass(frozen=True)
+class Text:
+    pass
+
+
+@dataclass(frozen=True)
+class Array:
+    dtype: str
+    dimensions: int
+    contiguous: bool
+    writeable: bool
+
+
+@dataclass(frozen=True)
+class Tuple:
+    items: tuple["Shape", ...]
+    named: type | None
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """A list, range, set or long tuple, whose length is known only at run time."""
+
+    item: "Shape | None"  # None while it is empty
+
+
+@dataclass(frozen=True)
+class Record:
+    cls: type
+    fields: tuple[tuple[str, "Shape"], ...]
+
+
+@dataclass(frozen=True)
+class Constant:
+    """None, a function or a class: part of the code, so it takes no room."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """No error yet, since compiled code may never touch it."""
+
+    what: str
+
+
+Shape = Number | Text | Array | Tuple | Sequence | Record | Constant | Unusable
+
+BOOL, INT, FLOAT = Number(bool), Number(int), Number(float)
+PLAIN: dict[type, Shape] = {bool: BOOL, int: INT, float: FLOAT, str: Text()}
+ARRAY_WORDS = 1  # the address; then the length and the stride of each dimension
+
+
+def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
+    """The shape of a value. In a `state`, a tuple stays a tuple, however long or uneven."""
+    if type(value) in PLAIN:
+        return PLAIN[type(value)]
+    if isinstance(value, np.bool_ | np.integer | np.floating):
+        return PLAIN[type(value.item())]
+    if isinstance(value, enum.IntEnum | enum.IntFlag):
+        return INT
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind not in "biuf" or not value.dtype.isnative or value.dtype == np.float16:
+            return Unusable(f"an array of {value.dtype}")
+        return Array(value.dtype.name, value.ndim, value.flags.c_contiguous, value.flags.writeable)
+    if depth > DEEPEST_NESTING:
+        return Unusable(f"nested more than {DEEPEST_NESTING} deep")
+    if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
+        items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)  # type: ignore[union-attr]
+        if isinstance(value, tuple):
+            return _tuple_shape(items, type(value) if hasattr(value, "_fields") else None, state)
+        shared = _join_all(items)
+        return Sequence(shared) if shared or not items else Unusable("a list of unlike things")
+    if value is None or isinstance(value, FunctionType | type) or hasattr(value, "__wrapped__"):
+        return Constant(value)
+    if is_record(value):
+        fields = ((name, shape_of(getattr(value, name), depth=depth + 1)) for name in _field_names(value))
+        return Record(type(value), tuple(fields))
+    return Unusable(f"a {type(value).__name__}")
+
+
+def is_record(value: object) -> bool:
+    cls = type(value)
+    calls_python = isinstance(inspect.getattr_static(cls, "__call__", None), FunctionType)
+    return dataclasses.is_dataclass(cls) or hasattr(cls, "__compiled__") or calls_python
+
+
+def _field_names(record: Any) -> list[str]:
+    cls = type(record)
+    declared = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    names = {field.name for field in declared} | set(getattr(record, "__dict__", ()))
+    for base in cls.__mro__:
+        names |= {name for name, item in vars(base).items() if isinstance(item, functools.cached_property)}
+    return sorted(names - {field.name for field in declared if field.metadata.get("python_only")})
+
+
+def _tuple_shape(items: tuple[Shape, ...], named: type | None, state: bool) -> Shape:
+    plain = Tuple(items, named)
+    if state or named:
+        return plain
+    shared = _join_all(items)
+    if shared and size(plain) > LONGEST_TUPLE:
+        return Sequence(shared)
+    # Rows of unequal length, as in a graph's lists of neighbours.
+    return Sequence(shared) if isinstance(shared, Sequence) else plain
+
+
+def _join_all(shapes: Iterable[Shape]) -> Shape | None:
+    """One shape that can hold each of these, if there is one."""
+    distinct = set(shapes)
+    if len(distinct) <= 1:
+        return next(iter(distinct), None)
+    if distinct <= {BOOL, INT, FLOAT}:
+        return FLOAT if FLOAT in distinct else INT
+    tuples = [shape for shape in distinct if isinstance(shape, Tuple)]
+    rows = [shape for shape in distinct if isinstance(shape, Sequence)]
+    if len(tuples) + len(rows) < len(distinct):
+        return None
+    if not rows and len({(len(shape.items), shape.named) for shape in tuples}) == 1:
+        columns = [_join_all(column) for column in zip(*(shape.items for shape in tuples), strict=True)]
+        return Tuple(tuple(filter(None, columns)), tuples[0].named) if all(columns) else None
+    if any(shape.named for shape in tuples):
+        return None
+    item = _join_all([item for shape in tuples for item in shape.items] + [r.item for r in rows if r.item])
+    return item and Sequence(item)
+
+
+def size(shape: Shape) -> int:
+    """How many words `pack` gives."""
+    match shape:
+        case Number():
+            return 1
+        case Text():
+            return 3
+        case Sequence():
+            return 2
+        case Array():
+            return ARRAY_WORDS + 2 * shape.dimensions
+        case Tuple():
+            return sum(map(size, shape.items))
+        case Record():
+            return sum(size(field) for _, field in shape.fields)
+    return 0
+
+
+def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
+    """The words of a value."""
+    match shape:
+        case Number() if shape.kind is float:
+            return list(struct.unpack("q", struct.pack("d", value)))
+        case Number():
+            if not -(2**63) <= int(value) < 2**63:
+                raise IntegerOverflowError(
+                    f"{value} does not fit in the 64 bits of a compiled int. "
+                    "Use a tuple of smaller ints, or ponder.bits.word to keep the low 64 bits."
+                )
+            return [int(value)]
+        case Text():
+            width = 1 if value.isascii() else 4
+            return [place(np.array([*map(ord, value), 0], f"u{width}")), len(value), width]
+        case Array():
+            return [place(value), *value.shape, *value.strides]
+        case Sequence(item):
+            return [place([word for each in value for word in pack(item or INT, each, place)]), len(value)]
+        case Tuple(items):
+            return [word for pair in zip(items, value, strict=True) for word in pack(*pair, place)]
+        case Record(_, fields):
+            return [word for name, field in fields for word in pack(field, getattr(value, name), place)]
+    return []
