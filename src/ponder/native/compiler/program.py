@@ -13,7 +13,7 @@ from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, compiler, errors, targetconfig, types
+from numba.core import callconv, cgutils, compiler, errors, targetconfig, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -59,6 +59,7 @@ class Program:
         self.name, self.function, self.arguments = name, function, arguments
         self.typing = Typing.for_program(self)
         self.context = cpu_target.target_context.subtarget(enable_nrt=True, enable_boundscheck=True)
+        self.context.error_model = callconv.create_error_model("python", self.context)
         self.library = linking.Library(self.context.codegen(), name)
         self.library.enable_object_caching()
         self.module = self.library.create_ir_module(name)
