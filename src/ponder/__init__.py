@@ -1,5 +1,8 @@
 """Classic AI for games written in plain Python, at native speed."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from ponder.agents.astar import AStar
 from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
@@ -16,9 +19,29 @@ from ponder.core.errors import (
     PonderError,
 )
 from ponder.core.game import CHANCE, ChanceGame, Contest, Game, Heuristic, Hidden, Puzzle
+from ponder.core.heuristics import incremental
+from ponder.core.picture import Picture, Piece
 from ponder.core.plan import Plan
 from ponder.core.values import replace
 from ponder.native.marks import compiled
+
+if TYPE_CHECKING:
+    from ponder import worlds
+    from ponder.arena.checking import check
+    from ponder.arena.judging import judge
+    from ponder.arena.solving import solve
+
+# These bring in NumPy, so they wait until they are used.
+_LATER = {"check": "ponder.arena.checking", "judge": "ponder.arena.judging", "solve": "ponder.arena.solving"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "worlds":
+        return importlib.import_module("ponder.worlds")
+    if name in _LATER:
+        return getattr(importlib.import_module(_LATER[name]), name)
+    raise AttributeError(f"module 'ponder' has no attribute {name!r}")
+
 
 __all__ = [
     "CHANCE",
@@ -37,11 +60,18 @@ __all__ = [
     "IDAStar",
     "InputError",
     "IntegerOverflowError",
+    "Picture",
+    "Piece",
     "Plan",
     "PonderError",
     "Puzzle",
     "Solver",
     "bits",
+    "check",
     "compiled",
+    "incremental",
+    "judge",
     "replace",
+    "solve",
+    "worlds",
 ]

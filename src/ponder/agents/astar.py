@@ -6,11 +6,12 @@ from numbers import Real
 from typing import Any, Self
 
 from ponder.agents.search import (
+    BATCH,
     LIMIT,
     ROOT,
+    SMALL_TREE,
     SOLVED,
     UNSOLVABLE,
-    Budget,
     Outcome,
     empty_tree,
     estimate_after,
@@ -21,7 +22,8 @@ from ponder.agents.search import (
 from ponder.agents.solver import Solver
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
-from ponder.native.containers import expected, frontier, vector, zero_cost
+from ponder.native.budget import Budget
+from ponder.native.containers import each, expected, frontier, vector, zero_cost
 
 
 @dataclass(frozen=True)
@@ -47,34 +49,40 @@ class AStar(Solver):
     def search(self, game: Any, start: Any, budget: Budget) -> Outcome:
         heuristic, weight = self.heuristic, self.weight
         zero, estimate = zero_cost(game, start), estimate_of(heuristic, game, start)
-        tree, costs, waiting = empty_tree(game, start), vector(zero), vector((start, zero))
-        states, parents = tree.states, tree.parents
-        queue = frontier(zero + weight * estimate, estimate, (states, costs))
+        tree, costs, children = empty_tree(game, start), vector(zero), vector((start, zero, ROOT))
+        index, states, parents = tree.index, tree.states, tree.parents
+        queue = frontier(zero + weight * estimate, estimate, (states, costs, parents))
 
         tree.add(start, ROOT)
         costs.append(zero)
         queue.push(zero, estimate, ROOT)
-        while not queue.is_empty():
-            priority, estimate, node = queue.pop()
-            state, so_far = states[node], costs[node]
-            if priority > so_far + weight * max(estimate, 0):
-                continue  # a cheaper path to this state was queued since
-            if game.is_goal(state):
-                return Outcome(SOLVED, tree.path_from(node), weight <= 1)
-            if not budget.expand():
-                return failure(LIMIT, start)
+        while queue.heap:
+            priority, estimate, nodes = queue.take(1 if len(states) < SMALL_TREE else BATCH)
+            children.clear()
+            for node in each(nodes):
+                state, so_far = states[node], costs[node]
+                if priority > so_far + weight * (estimate if estimate > 0 else 0):
+                    continue  # a cheaper path to this state was queued since
+                if game.is_goal(state):
+                    return Outcome(SOLVED, tree.path_from(node), weight <= 1)
+                if not budget.expand():
+                    return failure(LIMIT, start)
+                for child, step in successors(game, state, states[parents[node]], budget):
+                    children.append((child, so_far + step, node))
 
-            children = successors(game, state, states[parents[node]], budget)
-            for child, step in expected(tree.index, waiting, children):
-                cost, reached = so_far + step, tree.node_of(child, node)
-                if reached == len(costs):
+            for child, cost, parent in expected(index, children):
+                count = len(states)
+                node = index.setdefault(child, count)
+                if node == count:
+                    states.append(child)
+                    parents.append(parent)
                     costs.append(cost)
-                elif cost < costs[reached]:
+                elif cost < costs[node]:
                     # Even an expanded state is queued again, so the heuristic need not be consistent.
-                    costs[reached], parents[reached] = cost, node
+                    parents[node], costs[node] = parent, cost
                 else:
                     continue
-                remaining = estimate_after(heuristic, game, state, estimate, child)
+                remaining = estimate_after(heuristic, game, states[parent], estimate, child)
                 if remaining != math.inf:
-                    queue.push(cost + weight * max(remaining, 0), remaining, reached)
+                    queue.push(cost + weight * (remaining if remaining > 0 else 0), remaining, node)
         return failure(UNSOLVABLE, start)

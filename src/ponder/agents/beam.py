@@ -6,10 +6,10 @@ from numbers import Integral
 from typing import Any
 
 from ponder.agents.search import (
+    BATCH,
     LIMIT,
     ROOT,
     SOLVED,
-    Budget,
     Outcome,
     empty_tree,
     estimate_after,
@@ -21,7 +21,8 @@ from ponder.agents.solver import Solver
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.values import same
-from ponder.native.containers import frontier, vector, zero_cost
+from ponder.native.budget import Budget
+from ponder.native.containers import each, expected, frontier, like, vector, zero_cost
 
 
 @dataclass(frozen=True)
@@ -42,21 +43,24 @@ class Beam(Solver):
         heuristic = self.heuristic
         zero, estimate = zero_cost(game, start), estimate_of(heuristic, game, start)
         tree, beam = empty_tree(game, start), vector((ROOT, zero, estimate))
-        candidates = vector((start, ROOT, zero))
-        ranking = frontier(zero + estimate, estimate, (candidates, candidates))
+        candidates, arrivals = vector((start, ROOT, zero)), vector((start, ROOT, zero))
+        ranking = frontier(zero + estimate, estimate, (candidates,))
 
         candidates.append((start, ROOT, zero))
         ranking.push(zero + estimate, estimate, 0)
-        while not ranking.is_empty():
+        while ranking.heap:
             # The new layer: the best candidates that were in no layer before.
             beam.clear()
-            while len(beam) < self.width and not ranking.is_empty():
-                _, estimate, candidate = ranking.pop()
-                state, parent, cost = candidates[candidate]
-                if tree.add(state, parent):
-                    if game.is_goal(state):
-                        return Outcome(SOLVED, tree.path_from(len(tree.states) - 1), False)
-                    beam.append((len(tree.states) - 1, cost, estimate))
+            while len(beam) < self.width and ranking.heap:
+                _, estimate, chosen = ranking.take(min(self.width - len(beam), BATCH))
+                arrivals.clear()
+                for candidate in each(chosen):
+                    arrivals.append(candidates[candidate])
+                for state, parent, cost in expected(tree.index, arrivals):
+                    if tree.add(state, parent):
+                        if game.is_goal(state):
+                            return Outcome(SOLVED, tree.path_from(len(tree.states) - 1), False)
+                        beam.append((len(tree.states) - 1, cost, estimate))
 
             candidates.clear()
             ranking.clear()
@@ -65,7 +69,8 @@ class Beam(Solver):
                     return failure(LIMIT, start)
                 node, cost, estimate = beam.pop()
                 state, previous = tree.states[node], tree.states[tree.parents[node]]
-                for child, step in successors(game, state, previous, budget):
+                for result, step in successors(game, state, previous, budget):
+                    child = like(start, result)
                     if same(child, previous):
                         continue
                     remaining = estimate_after(heuristic, game, state, estimate, child)

@@ -8,13 +8,13 @@ from ponder.agents.search import (
     ROOT,
     SOLVED,
     UNSOLVABLE,
-    Budget,
     Outcome,
     empty_tree,
     failure,
     successors,
 )
 from ponder.agents.solver import Solver
+from ponder.native.budget import Budget
 from ponder.native.containers import vector
 
 

@@ -5,12 +5,10 @@ from typing import Any
 
 from ponder.agents.breadth_first import breadth_first
 from ponder.agents.search import (
-    EXPANDED,
     LIMIT,
     ROOT,
     SOLVED,
     UNSOLVABLE,
-    Budget,
     Outcome,
     Tree,
     empty_tree,
@@ -22,7 +20,8 @@ from ponder.agents.search import (
 from ponder.agents.solver import Solver
 from ponder.core.game import Heuristic
 from ponder.core.values import same
-from ponder.native.containers import recycle_vectors, unbounded, vector, vectors_in_use, zero_cost
+from ponder.native.budget import EXPANDED, Budget
+from ponder.native.containers import like, recycle_vectors, unbounded, vector, vectors_in_use, zero_cost
 
 FIRST_SURVEY = 1024  # expansions
 
@@ -73,11 +72,14 @@ class IDAStar(Solver):
                 path.append(state)
             path[depth], previous = state, path[depth - 1]
             if game.is_goal(state):
-                return Outcome(SOLVED, _back_from(path, depth), True), bound
+                if so_far <= bound:
+                    return Outcome(SOLVED, _back_from(path, depth), True), bound
+                next_bound = min(next_bound, so_far)  # only a negative estimate gets this far
             if not budget.expand():
                 return failure(LIMIT, start), bound
 
-            for child, step in successors(game, state, previous, budget):
+            for result, step in successors(game, state, previous, budget):
+                child = like(start, result)
                 if not hasattr(game, "actions_after") and same(child, previous):
                     continue
                 cost = so_far + step
@@ -89,7 +91,7 @@ class IDAStar(Solver):
                 ):
                     continue
                 remaining = estimate_after(heuristic, game, state, estimate, child)
-                total = cost + max(remaining, 0)
+                total = cost + remaining
                 if total <= bound:
                     stack.append((child, cost, remaining, depth + 1))
                 else:

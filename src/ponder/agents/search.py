@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 
 from ponder.core.errors import GameError
 from ponder.core.values import same
-from ponder.native.containers import like, node_vector, number, state_index, vector
+from ponder.native.budget import Budget
+from ponder.native.containers import node_vector, number, state_index, vector
 
 SOLVED, UNSOLVABLE, LIMIT = range(3)
-EXPANDED, GENERATED, ALLOWED = range(3)
 ROOT = 0
+
+# Once a tree outgrows the processor's cache, waiting for memory takes most of the time. Nodes that tie
+# are then expanded several at once, so that the waits overlap.
+SMALL_TREE, BATCH = 2**16, 64
 
 
 class Outcome(NamedTuple):
@@ -22,21 +26,6 @@ class Outcome(NamedTuple):
 
 def failure(status: int, start: Any) -> Outcome:
     return Outcome(status, vector(start), False)
-
-
-@dataclass(frozen=True)
-class Budget:
-    """Counts a search's work. Another thread reads it, and may cut the allowance to end the search."""
-
-    counts: Any  # indexed by EXPANDED, GENERATED and ALLOWED
-
-    def expand(self) -> bool:
-        """Pay for one expansion, if any is left."""
-        counts = self.counts
-        if counts[EXPANDED] >= counts[ALLOWED]:
-            return False
-        counts[EXPANDED] += 1
-        return True
 
 
 @dataclass(frozen=True)
@@ -76,37 +65,38 @@ def empty_tree(game: Any, start: Any) -> Tree:
 
 def successors(game: Any, state: Any, previous: Any, budget: Budget) -> Iterator[tuple[Any, float]]:
     """Each next state, with the cost of the step. The way back to `previous` may be left out."""
-    counts = budget.counts
+    has_costs, count = hasattr(game, "cost"), 0
     for action in (
         game.actions_after(state, previous) if hasattr(game, "actions_after") else game.actions(state)
     ):
-        counts[GENERATED] += 1
-        yield like(state, game.result(state, action)), step_cost(game, state, action)
+        step = game.cost(state, action) if has_costs else 1
+        if not step >= 0:
+            raise GameError("cost() gave a negative cost, or NaN. A cost must be zero or more.")
+        count += 1
+        yield game.result(state, action), step
+    budget.generate(count)
 
 
 def step_cost(game: Any, state: Any, action: Any) -> float:
-    if not hasattr(game, "cost"):
-        return 1
-    cost = number(game.cost(state, action))
-    if not cost >= 0:
-        raise GameError("cost() gave a negative cost, or NaN. A cost must be zero or more.")
-    return cost
+    return number(game.cost(state, action)) if hasattr(game, "cost") else 1
 
 
 def estimate_of(heuristic: Any, game: Any, state: Any) -> float:
-    if heuristic is None:
-        return 0
-    estimate = number(heuristic(game, state))
-    if estimate != estimate:
-        raise GameError("The heuristic gave NaN.")
-    return estimate
+    return 0 if heuristic is None else number(heuristic(game, state))
 
 
 def estimate_after(heuristic: Any, game: Any, state: Any, estimate: float, child: Any) -> float:
     """A child's estimate, worked out from its parent's where the heuristic knows how."""
-    if hasattr(heuristic, "update"):
-        return number(heuristic.update(game, state, estimate, child))
-    return estimate_of(heuristic, game, child)
+    if heuristic is None:
+        return 0
+    result: float = (
+        heuristic.update(game, state, estimate, child)
+        if hasattr(heuristic, "update")
+        else heuristic(game, child)
+    )
+    if result != result:
+        raise GameError("The heuristic gave NaN.")
+    return +result  # compiled, this turns a bool or a small int into the one type of int
 
 
 def cheapest_step(game: Any, state: Any, child: Any) -> tuple[int, float]:

@@ -5,10 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Self
 
 from ponder.agents.search import (
-    EXPANDED,
-    GENERATED,
     UNSOLVABLE,
-    Budget,
     Outcome,
     cheapest_step,
     failure,
@@ -17,6 +14,7 @@ from ponder.core.errors import GameError
 from ponder.core.game import Action, Puzzle, State
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
+from ponder.native.budget import EXPANDED, GENERATED, Budget
 from ponder.native.containers import recycle_vectors, settled, vector, vectors_in_use, zero_cost
 from ponder.native.marks import compiled_as
 

@@ -8,28 +8,28 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from ponder.agents import agreement
 from ponder.agents.search import (
-    ALLOWED,
-    EXPANDED,
-    GENERATED,
     LIMIT,
     SOLVED,
-    Budget,
     cheapest_step,
+    estimate_of,
     step_cost,
 )
 from ponder.agents.solver import NO_NODE_LIMIT, Solver
 from ponder.core import progress, workers
 from ponder.core.errors import CompileError, GameError
-from ponder.core.game import require
-from ponder.core.limits import Limits, resident_memory
+from ponder.core.game import CALLED_BY_AGENTS, require
+from ponder.core.limits import OUT_OF_MEMORY, Limits, resident_memory
 from ponder.core.plan import Plan
 from ponder.core.values import key, strict_numpy
+from ponder.native.budget import ALLOWED, EXPANDED, GENERATED, Budget
 from ponder.native.containers import settled, vector
 from ponder.native.kernels import AsState, Call
 from ponder.native.marks import is_compiled
@@ -60,15 +60,8 @@ def solve(solver: Solver, game: Any, state: Any, limits: Limits) -> Plan[Any, An
         )
     if status != LIMIT:
         return replace(effort, status="unsolvable", message="No state that can be reached is a goal.")
-    if (
-        not search.reason
-        and limits.nodes is not None
-        and effort.expanded >= int(min(limits.nodes, NO_NODE_LIMIT))
-    ):
-        search.reason = f"The limit of {limits.nodes:,} nodes was reached."
-    return replace(
-        effort, message=search.reason or "The search ran out of states to try, which proves nothing."
-    )
+    reason = OUT_OF_MEMORY if search.is_out_of_memory else limits.reached(effort.seconds, effort.expanded)
+    return replace(effort, message=reason or "The search ran out of states to try, which proves nothing.")
 
 
 def _find_choices(solver: Solver, game: Any, first: Any, budget: Budget) -> Found:
@@ -84,7 +77,7 @@ class _Search:
     def __init__(self, solver: Solver, game: Any, start: Any, limits: Limits) -> None:
         self.solver, self.game, self.start, self.limits = solver, game, start, limits
         self.counts: Any = [0, 0, int(min(NO_NODE_LIMIT, math.inf if limits.nodes is None else limits.nodes))]
-        self.reason = ""
+        self.is_out_of_memory = False
 
     def run(self) -> Found:
         raise NotImplementedError
@@ -92,15 +85,11 @@ class _Search:
     def watch_memory(self) -> None:
         """Called now and then while the search runs."""
 
-    def stop(self, reason: str) -> None:
-        self.reason = self.reason or reason
+    def stop(self) -> None:
         self.counts[ALLOWED] = -1
 
     def interrupt(self) -> None:
-        self.stop("Interrupted.")
-
-
-OUT_OF_MEMORY = "The memory limit was reached."
+        self.stop()
 
 
 class _InterpretedSearch(_Search):
@@ -108,19 +97,35 @@ class _InterpretedSearch(_Search):
 
     def run(self) -> Found:
         with strict_numpy(), _without_collector():
-            return _find_choices(self.solver, self.game, self.start, Budget(self.counts))
+            solver, game = _with_python_numbers(self.solver, self.game, self.start)
+            return _find_choices(solver, game, self.start, Budget(self.counts))
 
     def watch_memory(self) -> None:
         self.baseline = self.baseline or resident_memory()
         taken = resident_memory() - self.baseline
         if not self.limits.allows_memory(taken, taken // 4):  # a dict grows in leaps
-            self.stop(OUT_OF_MEMORY)
+            self.is_out_of_memory = True
+            self.stop()
 
     def interrupt(self) -> None:
         # Freeing millions of states holds Python's global lock, so let the caller answer Ctrl-C first.
         timer = threading.Timer(GRACE, super().interrupt)
         timer.daemon = True
         timer.start()
+
+
+def _with_python_numbers(solver: Solver, game: Any, start: Any) -> tuple[Solver, Any]:
+    """Convert costs and estimates that come from NumPy, whose small types cannot hold a path's sum."""
+    heuristic = getattr(solver, "heuristic", None)
+    samples = [game.cost(start, action) for action in game.actions(start)] if hasattr(game, "cost") else []
+    if not any(isinstance(each, np.generic) for each in [*samples, heuristic and heuristic(game, start)]):
+        return solver, game
+    methods = {name: getattr(game, name) for name in CALLED_BY_AGENTS if hasattr(game, name)}
+    if hasattr(game, "cost"):
+        methods["cost"] = partial(step_cost, game)
+    if heuristic is not None:
+        solver = replace(solver, heuristic=lambda _, state: estimate_of(heuristic, game, state))  # type: ignore[type-var]
+    return solver, SimpleNamespace(**methods)
 
 
 class _CompiledSearch(_Search):
@@ -143,8 +148,8 @@ class _CompiledSearch(_Search):
             status, optimal, choices = self.call.run(self.workspace)
             return status, optimal, self.workspace.read(choices, np.int64)
 
-    def stop(self, reason: str) -> None:
-        super().stop(reason)
+    def stop(self) -> None:
+        super().stop()
         self.workspace.stop()
 
 
@@ -157,7 +162,7 @@ def _supervise(search: _Search, title: str) -> Found:
         try:
             return search.run()
         except MemoryError:
-            search.stop(OUT_OF_MEMORY)
+            search.is_out_of_memory = True
         except StoppedError:
             pass
         return LIMIT, False, []
@@ -167,8 +172,9 @@ def _supervise(search: _Search, title: str) -> Found:
             future = workers.start(run)
             while not workers.is_done(future, min(workers.TICK, deadline - time.perf_counter())):
                 search.watch_memory()
+                workers.raise_if_cancelled()
                 if time.perf_counter() >= deadline:
-                    search.stop(f"The limit of {seconds:g} seconds was reached.")
+                    search.stop()
                     return future.result() if workers.is_done(future, GRACE) else (LIMIT, False, [])
         except BaseException:
             search.interrupt()
@@ -190,8 +196,8 @@ def _replay(game: Any, start: Any, choices: Iterable[int]) -> tuple[list[Any], l
         pass
     error = CompileError if is_compiled(game) else GameError
     raise error(
-        f"The plan that was found for {type(game).__name__} fails when it is played again. Its rules must give "
-        "the same answers every time, and must not change a state in place: `ponder check` tests that."
+        f"The plan that was found for {type(game).__name__} fails when it is played again. Its rules must "
+        "give the same answers every time, and must not change a state in place: `ponder check` tests that."
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ponder.core.errors import InputError
 
+OUT_OF_MEMORY = "The memory limit was reached."
 SHARE_OF_FREE_MEMORY = 0.6
 MEMORY_RESERVE = 2**27
 
@@ -26,6 +27,14 @@ class Limits:
         for name, value in vars(self).items():
             if value is not None and not (isinstance(value, numbers.Real) and float(value) >= 0):
                 raise InputError(f"The limit on {name} must be a number, zero or more, not {value!r}.")
+
+    def reached(self, seconds: float, nodes: int) -> str:
+        """Says which limit this much work has reached, if any."""
+        if self.seconds is not None and seconds >= self.seconds:
+            return f"The limit of {self.seconds:g} seconds was reached."
+        if self.nodes is not None and nodes + 1 > self.nodes:
+            return f"The limit of {self.nodes:,} nodes was reached."
+        return ""
 
     def allows_memory(self, taken: int, more: int) -> bool:
         """Whether a search that has `taken` bytes may take `more`."""

@@ -5,7 +5,6 @@ its own, which acts alike, order of ties included. Compiled containers hold one 
 are made from an example of it.
 """
 
-import itertools
 import math
 from collections.abc import Iterable
 from heapq import heappop, heappush
@@ -47,34 +46,49 @@ def state_index(game: Any, start: Item, states: list[Item]) -> "dict[Item, int] 
     return _ArrayIndex() if holds_array(start) else {}
 
 
-def expected(index: Any, waiting: list[Item], children: Iterable[Item]) -> Iterable[Item]:
-    """The (state, cost) pairs of `children`. Compiled, their slots in the index are all fetched first."""
-    return children
+def each(items: list[Item]) -> Iterable[Item]:
+    """The items of a vector, to loop over."""
+    return items
+
+
+def expected(index: Any, items: list[Item]) -> Iterable[Item]:
+    """Like `each`, for tuples that start with a state. Compiled, all their slots in `index` are fetched first."""
+    return items
 
 
 class Frontier:
-    """Gives out the node of lowest priority; then of lowest estimate; then the newest."""
+    """Nodes in buckets, ordered by priority and then by estimate. It is empty when its `heap` is."""
 
     def __init__(self) -> None:
-        self.heap: list[tuple[float, float, int, int]] = []
-        self.ages = itertools.count(0, -1)
-
-    def is_empty(self) -> bool:
-        return not self.heap
+        self.heap: list[tuple[float, float]] = []
+        self.buckets: dict[tuple[float, float], list[int]] = {}
 
     def clear(self) -> None:
         self.heap.clear()
+        self.buckets.clear()
 
     def push(self, priority: float, estimate: float, node: int) -> None:
-        heappush(self.heap, (priority, estimate, next(self.ages), node))
+        rank = priority, estimate
+        bucket = self.buckets.setdefault(rank, [])
+        if not bucket:
+            heappush(self.heap, rank)
+        bucket.append(node)
 
-    def pop(self) -> tuple[float, float, int]:
-        priority, estimate, _, node = heappop(self.heap)
-        return priority, estimate, node
+    def take(self, most: int) -> tuple[float, float, list[int]]:
+        """The best priority and estimate, and up to `most` of the nodes that have both, newest first."""
+        priority, estimate = rank = self.heap[0]
+        bucket = self.buckets[rank]
+        if len(bucket) <= most:
+            del self.buckets[heappop(self.heap)]
+            bucket.reverse()
+            return priority, estimate, bucket
+        nodes = bucket[: ~most : -1]
+        del bucket[-most:]
+        return priority, estimate, nodes
 
 
-def frontier(priority: float, estimate: float, soon: tuple[list[Any], list[Any]]) -> Frontier:
-    """An empty frontier. `soon` names vectors that are read for each node, so that they can be fetched early."""
+def frontier(priority: float, estimate: float, soon: tuple[list[Any], ...]) -> Frontier:
+    """An empty frontier. Compiled, it fetches the items of the `soon` vectors for the nodes that it gives."""
     return Frontier()
 
 

@@ -1,6 +1,6 @@
 """The compiled forms of the state index and the priority queue of `containers`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +27,7 @@ class HashIndex:
     spare: Any
 
     def expect(self, state: Any) -> None:
-        prefetch(self.slots, bits.shift_right(digest(state), 33) * len(self.slots) >> 31)
+        prefetch((self.slots,), bits.shift_right(digest(state), 33) * len(self.slots) >> 31)
 
     def setdefault(self, state: Any, number: int) -> int:
         slots = self.slots
@@ -90,15 +90,19 @@ def _state_index(game: Any, start: Any, states: Any) -> Any:
     return HashIndex(states, vector(0), vector(0))
 
 
+@replaces(containers.each)
+def _each(items: Any) -> Iterator[Any]:
+    for position in range(len(items)):
+        yield items[position]
+
+
 @replaces(containers.expected)
-def _expected(index: Any, waiting: Any, children: Iterable[Any]) -> Iterator[Any]:
-    waiting.clear()
-    for child in children:
+def _expected(index: Any, items: Any) -> Iterator[Any]:
+    for position in range(len(items)):
+        index.expect(items[position][0])
+    for position in range(len(items)):
         poll()
-        index.expect(child[0])
-        waiting.append(child)
-    for position in range(len(waiting)):
-        yield waiting[position]
+        yield items[position]
 
 
 RECENT_KEYS = 256
@@ -119,10 +123,8 @@ class Buckets:
         Any  # a node above the next link; a bucket's first link holds no node, and link 0 heads the free ones
     )
     opened: Any  # one number: how many buckets were opened
-    soon: Any  # two vectors that are read for each node that comes out
-
-    def is_empty(self) -> bool:
-        return not self.heap
+    taken: Any
+    soon: Any  # vectors that are read for each node that is taken
 
     def clear(self) -> None:
         self.heap.clear()
@@ -140,24 +142,24 @@ class Buckets:
             self.sift_up((priority, estimate, -self.opened[0], bucket))
         self.links[bucket] = self.link(node << 32 | self.links[bucket])
 
-    def pop(self) -> Any:
-        priority, estimate, _, bucket = self.heap[0]
-        top = self.links[bucket]
-        node, following = self.links[top] >> 32, self.links[top] & LOW_HALF
-        self.unlink(top)
-        if following != NO_LINK:
-            self.links[bucket] = following
-            upcoming = self.links[following]
-            prefetch(self.links, upcoming & LOW_HALF)
-            prefetch(self.soon[0], upcoming >> 32)
-            prefetch(self.soon[1], upcoming >> 32)
-        else:
-            at = bits.shift_right(digest((priority, estimate)), 56)
-            if self.recent[at][2] == bucket:
-                self.recent[at] = priority, estimate, NO_LINK
-            self.unlink(bucket)
-            self.sift_down(self.heap.pop())
-        return priority, estimate, node
+    def take(self, most: int) -> Any:
+        heap, links, taken = self.heap, self.links, self.taken
+        priority, estimate, _, _ = heap[0]
+        taken.clear()
+        while len(taken) < most and heap and heap[0][0] == priority and heap[0][1] == estimate:
+            bucket = heap[0][3]
+            top = links[bucket]
+            node, links[bucket] = links[top] >> 32, links[top] & LOW_HALF
+            self.unlink(top)
+            taken.append(node)
+            prefetch(self.soon, node)
+            if links[bucket] == NO_LINK:
+                at = bits.shift_right(digest((priority, estimate)), 56)
+                if self.recent[at][2] == bucket:
+                    self.recent[at] = priority, estimate, NO_LINK
+                self.unlink(bucket)
+                self.sift_down(heap.pop())
+        return priority, estimate, taken
 
     def link(self, content: int) -> int:
         links = self.links
@@ -201,6 +203,6 @@ def _comes_first(a: Any, b: Any) -> Any:
 @replaces(containers.frontier)
 def _frontier(priority: Any, estimate: Any, soon: Any) -> Buckets:
     heap, recent = vector((priority, estimate, 0, 0)), vector((priority, estimate, 0))
-    buckets = Buckets(heap, recent, vector(0), vector(0), soon)
+    buckets = Buckets(heap, recent, vector(0), vector(0), vector(0), soon)
     buckets.clear()
     return buckets

@@ -122,6 +122,12 @@ class Access:
                 stored = self.lower.context.data_model_manager[leaf].as_data(self.builder, part)
                 self.lower.apart("item", self.builder.store(stored, pointer, align=1))
 
+    def append(self, value: Value, kind: Type) -> None:
+        size = self.get(Header.SIZE)
+        self.make_room(self.builder.add(size, WORD(1)))
+        self.store(size, value, kind)
+        self.set(Header.SIZE, self.builder.add(size, WORD(1)))
+
     def holds(self, index: Value, value: Value, kind: Type) -> Value:
         equal = cgutils.true_bit
         for (leaf, part), (pointer, shape, count) in zip(
@@ -137,15 +143,28 @@ class Access:
         return equal
 
     def ask_python(self, needed: Value) -> None:
-        signature = llvm.FunctionType(WORD, [WORD, WORD]).as_pointer()
-        grow = self.builder.inttoptr(self.builder.load(control.address(self.lower, Control.GROW)), signature)
-        granted = self.builder.call(grow, [self.builder.ptrtoint(self.header, WORD), needed])
+        arguments = [control.address(self.lower, Control.GROW), self.builder.ptrtoint(self.header, WORD), needed]
+        granted = self.builder.call(_callback_caller(self.lower.module), arguments, cconv="preserve_mostcc")
         self.lower.fail_if(self.builder.icmp_signed("==", granted, WORD(0)), MemoryError, "the memory limit")
 
     def make_room(self, count: Value) -> None:
         needed = self.builder.mul(count, self.stride())
         with cgutils.if_unlikely(self.builder, self.builder.icmp_signed(">", needed, self.get(Header.ROOM))):
             self.ask_python(needed)
+
+
+def _callback_caller(module: llvm.Module) -> llvm.Function:
+    """Saves the registers itself, so that a hot loop need not keep them free for this rare call."""
+    signature = llvm.FunctionType(WORD, [WORD.as_pointer(), WORD, WORD])
+    function = cgutils.get_or_insert_function(module, signature, "call_back")
+    if function.is_declaration:
+        function.linkage, function.calling_convention = "internal", "preserve_mostcc"
+        function.attributes.add("noinline")
+        function.attributes.add("cold")
+        builder, (slot, *arguments) = llvm.IRBuilder(function.append_basic_block()), function.args
+        callback = builder.inttoptr(builder.load(slot), llvm.FunctionType(WORD, [WORD, WORD]).as_pointer())
+        builder.ret(builder.call(callback, arguments))
+    return function
 
 
 def _new(item: Type, example: Type | None) -> Operation:
@@ -236,15 +255,8 @@ def _set_item(program: "Program", vector: Type, index: Type, item: Type) -> Oper
 @method(kinds.Vector, "append")
 @Primitive
 def _append(program: "Program", vector: Type, item: Type) -> Operation | None:
-    def write(access: Access, value: Value) -> None:
-        size = access.get(Header.SIZE)
-        longer = access.builder.add(size, WORD(1))
-        access.make_room(longer)
-        access.store(size, value, item)
-        access.set(Header.SIZE, longer)
-
     _must_fit(program, vector, item)
-    return _on(vector, types.none, write)
+    return _on(vector, types.none, lambda access, value: access.append(value, item))
 
 
 @method(kinds.Vector, "pop")
@@ -302,16 +314,18 @@ def holds(program: Any, vector: Type, index: Type, item: Type) -> Operation | No
 
 
 @Primitive
-def prefetch(program: Any, vector: Type, index: Type) -> Operation | None:
-    """Start to bring `vector[index]` into the processor's cache. A bad index does no harm."""
+def prefetch(program: Any, vectors: Type, index: Type) -> Operation:
+    """Start to bring the item at `index` of each vector into the processor's cache."""
 
-    def write(access: Access, at: Value) -> None:
+    def emit(lower: "Lowering", values: list[Value]) -> None:
         small = cgutils.int32_t
         signature = llvm.FunctionType(llvm.VoidType(), [cgutils.voidptr_t, small, small, small])
-        hint = cgutils.get_or_insert_function(access.lower.module, signature, "llvm.prefetch.p0")
-        access.builder.call(hint, [access.address(at), small(0), small(3), small(1)])  # to read, keep, data
+        hint = cgutils.get_or_insert_function(lower.module, signature, "llvm.prefetch.p0")
+        for vector, header in states.leaves(lower.builder, vectors, values[0]):
+            address = Access(lower, vector, header).address(values[1])
+            lower.builder.call(hint, [address, small(0), small(3), small(1)])  # to read; keep it; it is data
 
-    return _on(vector, types.none, write)
+    return types.none, emit
 
 
 @Primitive

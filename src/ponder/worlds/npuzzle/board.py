@@ -104,7 +104,7 @@ def scramble(goal: Board, seed: int, moves: int | None = None) -> Board:
     else:
         blank, back = tiles.index(BLANK), ""
         for _ in range(moves):
-            onward = [(move, cell) for move, cell in _exits(goal, blank).items() if move != back]
+            onward = [(move, cell) for move, cell in exits(goal, blank).items() if move != back]
             move, cell = onward[int(draw() * len(onward))]
             _swap(tiles, blank, cell)
             blank, back = cell, OPPOSITE[move]
@@ -118,7 +118,7 @@ def slide(board: Board, moves: str) -> Board:
     for number, move in enumerate(moves, 1):
         if move not in STEPS:
             raise InputError(f"Move {number} is {move!r}, but a move is U, D, L or R.")
-        cell = _exits(board, blank).get(move)
+        cell = exits(board, blank).get(move)
         if cell is None:
             raise InputError(f"Move {number} ({move}) takes the blank off the board.")
         _swap(tiles, blank, cell)
@@ -126,7 +126,7 @@ def slide(board: Board, moves: str) -> Board:
     return replace(board, tiles=tuple(tiles))
 
 
-def _exits(board: Board, cell: int) -> dict[str, int]:
+def exits(board: Board, cell: int) -> dict[str, int]:
     """The cell that each legal move leads to."""
     row, column = divmod(cell, board.columns)
     return {

@@ -1,0 +1,1 @@
+"""Puts agents and worlds together: what the commands do, as library calls."""

@@ -1,0 +1,91 @@
+"""A game in the hands of a person: moves by name, undo and hints. The library's side of `ponder play`."""
+
+import re
+from typing import Any
+
+from ponder.arena.problems import Job
+from ponder.core.errors import InputError
+from ponder.core.game import name_of, require
+from ponder.core.limits import Limits
+from ponder.core.values import key
+
+HINT_SECONDS = 5.0
+SYNONYMS = [
+    ("up", "u", "north", "n"),
+    ("down", "d", "south", "s"),
+    ("left", "l", "west", "w"),
+    ("right", "r", "east", "e"),
+]
+
+
+class Session:
+    def __init__(self, job: Job, game: Any) -> None:
+        require(game, ["start", "actions", "result"], "A person")
+        self.job, self.game = job, game
+        self.states: list[Any] = [game.start()]
+        self.moves: list[str] = []
+        self._advice: dict[Any, Any] = {}  # by state: the next action of a plan that passes through it
+
+    @property
+    def state(self) -> Any:
+        return self.states[-1]
+
+    def is_won(self) -> bool:
+        return hasattr(self.game, "is_goal") and bool(self.game.is_goal(self.state))
+
+    def choices(self) -> list[tuple[str, Any]]:
+        """The legal actions, with their names."""
+        return [(name_of(self.game, action), action) for action in self.game.actions(self.state)]
+
+    def find(self, text: str) -> tuple[str, Any] | None:
+        """The legal action with this name, in any letter case. A direction may be given by another name."""
+        typed, choices = " ".join(text.split()), self.choices()
+        alike = next((group for group in SYNONYMS if typed.lower() in group[:3]), ())
+        for matches in (
+            lambda name: name == typed,
+            lambda name: _squeezed(name) == _squeezed(typed),
+            lambda name: name.lower() in alike,
+        ):
+            if found := next((choice for choice in choices if matches(choice[0])), None):
+                return found
+        return None
+
+    def move(self, text: str) -> None:
+        found = self.find(text)
+        if found is None:
+            legal = ", ".join(name for name, _ in self.choices()) or "none"
+            raise InputError(f"{text.strip()!r} is not a legal move here. Legal moves: {legal}.")
+        self.take(*found)
+
+    def take(self, name: str, action: Any) -> None:
+        self.states.append(self.game.result(self.state, action))
+        self.moves.append(name)
+
+    def undo(self) -> bool:
+        """Take back the last move, if there is one."""
+        if not self.moves:
+            return False
+        del self.states[-1], self.moves[-1]
+        return True
+
+    def restart(self) -> None:
+        del self.states[1:], self.moves[:]
+
+    def hint(self) -> str:
+        """A sentence that names a good next move, or says why there is none."""
+        if self.is_won():
+            return "It is solved already."
+        if key(self.state) not in self._advice:
+            plan = self.job.solve(self.game, self.state, Limits(seconds=HINT_SECONDS))
+            if plan.status == "unsolvable":
+                return f"There is no solution from here. {'Undo some moves.' if self.moves else plan.message}"
+            if plan.status == "limit":
+                return f"No hint. {plan.message}"
+            for at, action in enumerate(plan.actions):
+                self._advice[key(plan.states[at])] = action, len(plan.actions) - at
+        action, left = self._advice[key(self.state)]
+        return f"Hint: {name_of(self.game, action)} (the first of {left} to go)."
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"\s", "", name).lower()

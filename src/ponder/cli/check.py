@@ -1,0 +1,86 @@
+"""`ponder check`"""
+
+import dataclasses
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from ponder.cli.options import NO_SETTINGS, HeuristicName, Json, SettingOptions, WorldName
+from ponder.cli.output import DONE, NOT_SOLVED, Printer, count, printing
+from ponder.core import files
+
+
+def check(
+    world: WorldName,
+    source: Annotated[str | None, Parameter(help="A file of levels, or a board.")] = None,
+    solution: Annotated[
+        str | None,
+        Parameter(help="The moves, a file that holds them, or - to read them.", allow_leading_hyphen=True),
+    ] = None,
+    /,
+    *,
+    heuristic: HeuristicName = None,
+    settings: SettingOptions = NO_SETTINGS,
+    states: Annotated[
+        int, Parameter(help="The most states of your game to examine. Default: 20000.")
+    ] = 20_000,
+    seconds: Annotated[float, Parameter(help="The most time to spend on them. Default: 10.")] = 10,
+    json: Json = False,
+) -> int:
+    """Test your game for mistakes, or replay a solution.
+
+    ponder check pancakes.py:Pancakes --heuristic gaps
+    ponder check sokoban levels.sok "rrdLLu" --level 2
+    ponder check sokoban solved.sok
+    """
+    from ponder.arena.judging import judge
+    from ponder.arena.problems import open_job
+    from ponder.worlds.catalog import find_world
+
+    with printing(json) as printer:
+        if find_world(world).judge is None or heuristic:
+            job = open_job(world, source, settings.values(), heuristic=heuristic)
+            return _check_game(job.only_problem(), job.heuristic, states, seconds, printer)
+        verdicts = judge(world, source, solution and _read(solution), settings=settings.values())
+        for name, verdict in verdicts:
+            record = {"name": name, "status": "solved" if verdict.solved else "invalid", **verdict.facts}
+            if verdict.solved:
+                pushes = f", {count(record['pushes'], 'push')}" if "pushes" in record else ""
+                printer.result(record, f"{name}: solved in {count(len(record['moves']), 'move')}{pushes}.")
+            else:
+                printer.result(
+                    record | {"message": verdict.message}, f"{name}: not solved. {verdict.message}"
+                )
+        return DONE if all(verdict.solved for _, verdict in verdicts) else NOT_SOLVED
+
+
+def _read(solution: str) -> str:
+    if solution == "-":
+        return sys.stdin.read()
+    is_file = len(solution) < 250 and (Path(solution).exists() or Path(solution).suffix)
+    return files.decode(files.read_bytes(Path(solution)), solution) if is_file else solution
+
+
+def _check_game(problem: Any, heuristic: Any, states: int, seconds: float, printer: Printer) -> int:
+    from ponder.arena import checking
+
+    report = checking.check(problem.game, heuristic, states=states, seconds=seconds)
+    lines = []
+    for fault in report.faults:
+        route = f"after {', '.join(fault.actions)}" if fault.actions else "the start"
+        lines.append(f"Fault: {fault.message}\n  In the state {fault.state!r} ({route}).")
+    extent = "all" if report.is_complete else "the nearest"
+    lines.append(
+        f"{problem.name}: {count(len(report.faults), 'fault')} in {extent} {count(report.states, 'state')}."
+    )
+    if heuristic is None:
+        lines.append("No heuristic was checked: name one with --heuristic.")
+    elif not report.goals:
+        lines.append(
+            "No goal was among them, so the heuristic is untested. Check a smaller case, with --set."
+        )
+    faults = [dataclasses.asdict(fault) | {"state": repr(fault.state)} for fault in report.faults]
+    printer.result({"name": problem.name, **vars(report), "faults": faults}, "\n".join(lines))
+    return NOT_SOLVED if report.faults else DONE

@@ -1,0 +1,118 @@
+"""Plays in a terminal: arrow keys move where the actions are directions, and any move can be typed."""
+
+from dataclasses import dataclass
+
+import readchar
+from readchar import key
+from rich.console import Console, Group
+from rich.text import Text
+
+from ponder.arena.playing import Session
+from ponder.arena.problems import Job
+from ponder.cli.script import standing
+from ponder.core.errors import InputError
+from ponder.view.terminal import draw
+from ponder.view.text import printable
+
+ARROWS = {key.UP: "up", key.DOWN: "down", key.LEFT: "left", key.RIGHT: "right"}
+ARROWS |= {code.replace("[", "O"): name for code, name in ARROWS.items()}  # the keypad's other mode
+ENTER = (key.ENTER, key.CR, key.LF)
+ERASE = (key.BACKSPACE, key.CTRL_H, key.CTRL_Z)
+KEYS = "Backspace undo · ? hint · Ctrl-R restart · Ctrl-N next · Ctrl-D quit"
+MOST_LISTED = 60
+
+
+def play_all(job: Job) -> None:
+    """Play each problem in turn."""
+    console = Console(highlight=False)
+    playable = [problem for problem in job.problems if problem.game is not None] or [job.only_problem()]
+    with console.screen():
+        for problem in playable:
+            screen = _Screen(console, problem.name, Session(job, problem.game), problem is playable[-1])
+            if not screen.play():
+                break
+    console.print(
+        draw(screen.session.game, screen.session.state), standing(screen.session), sep="\n", markup=False
+    )
+
+
+@dataclass
+class _Screen:
+    console: Console
+    title: str
+    session: Session
+    is_last: bool
+    typed: str = ""
+    note: str = ""
+
+    def play(self) -> bool:
+        """Returns whether to go on to the next problem."""
+        while not (self.session.is_won() and self.is_last):
+            self.draw()
+            pressed, self.note = readchar.readkey(), ""
+            if pressed == key.CTRL_D or (
+                pressed in ENTER
+                and self.typed.strip().lower() in ("q", "quit")
+                and not self.session.find(self.typed)
+            ):
+                return False
+            if pressed == key.CTRL_N or (pressed in ENTER and self.session.is_won()):
+                return True
+            try:
+                self.press(pressed)
+            except InputError as error:
+                self.note = str(error)
+        return True
+
+    def press(self, pressed: str) -> None:
+        session = self.session
+        if pressed in ERASE and self.typed:
+            self.typed = self.typed[:-1]
+        elif pressed in ERASE:
+            session.undo()
+        elif pressed == key.CTRL_R:
+            session.restart()
+        elif pressed == "?" and not self.typed:
+            self.submit("hint")
+        elif pressed in ARROWS and not session.is_won():
+            session.move(ARROWS[pressed])
+        elif pressed in ENTER:
+            line, self.typed = self.typed.strip(), ""
+            self.submit(line)
+        elif pressed.isprintable():
+            self.typed += pressed
+
+    def submit(self, line: str) -> None:
+        session = self.session
+        numbered = {str(number): choice for number, choice in enumerate(self.numbered(), 1)}
+        if line in numbered:
+            session.take(*numbered[line])
+        elif line.lower() == "hint":
+            self.note = "Thinking..."
+            self.draw()
+            self.note = session.hint()
+        elif line.lower() in ("undo", "restart"):
+            getattr(session, line.lower())()
+        elif line:
+            session.move(line)
+
+    def numbered(self) -> list[tuple[str, object]]:
+        """The moves that can be chosen by number: none if their names are numbers themselves."""
+        choices = self.session.choices()
+        return [] if any(name.isdigit() for name, _ in choices) else choices
+
+    def draw(self) -> None:
+        session = self.session
+        if session.is_won():
+            moves = f"{standing(session)} Press Enter for the next one."
+        elif any(session.find(name) for name in ARROWS.values()) and len(session.choices()) <= 4:
+            moves = f"Use the arrow keys, or type a move: {', '.join(name for name, _ in session.choices())}"
+        else:
+            names = [f"{number}) {name}" for number, (name, _) in enumerate(self.numbered(), 1)]
+            listed = (names or [name for name, _ in session.choices()])[:MOST_LISTED]
+            moves = f"Type a move and press Enter:  {'   '.join(listed) or 'none is left'}"
+        heading = Text(f"{printable(self.title)} · move {len(session.moves)}\n", "bold")
+        below = Text(printable(f"\n{moves}\n> {self.typed}\n{self.note}\n"))
+        self.console.update_screen(
+            Group(heading, draw(session.game, session.state), below, Text(KEYS, "dim"))
+        )

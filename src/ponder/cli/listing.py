@@ -1,0 +1,58 @@
+"""`ponder list`"""
+
+import inspect
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from ponder.cli.options import Json
+from ponder.cli.output import printing
+from ponder.core.settings import Setting
+
+
+def list_worlds(
+    world: Annotated[str | None, Parameter(help="Only this world, which may be your file.py:Class.")] = None,
+    /,
+    *,
+    json: Json = False,
+) -> None:
+    """Show the worlds, with their settings, heuristics and agents."""
+    from ponder.agents.catalog import SOLVERS
+    from ponder.worlds.catalog import BUILT_IN, find_world
+
+    with printing(json) as printer:
+        for found in map(find_world, [world] if world else BUILT_IN):
+            record = {
+                "name": found.name,
+                "summary": found.summary,
+                "settings": {each.name: _default(each) for each in found.settings},
+                "heuristics": list(found.heuristics),
+                "agents": list(SOLVERS),
+            }
+            heuristics = [_row(name, _summary(each)) for name, each in found.heuristics.items()]
+            sections = ["  Settings (--set name=value)", *_rows(found.settings)] * bool(found.settings)
+            sections += ["  Heuristics (--heuristic name)", *heuristics] * bool(heuristics)
+            printer.result(record, "\n".join([f"{found.name}: {found.summary}", *sections, ""]))
+        printer.remark("Agents, for any puzzle (--agent name:option=value)")
+        for name, (kind, settings) in SOLVERS.items():
+            printer.remark("\n".join([_row(name, _summary(kind)), *(f"  {row}" for row in _rows(settings))]))
+
+
+def _default(setting: Setting) -> Any:
+    return None if setting.default is inspect.Parameter.empty else setting.default
+
+
+def _rows(settings: Iterable[Setting]) -> list[str]:
+    return [
+        _row(each.name, each.help + f" (default: {str(each.default)[:60]})" * (_default(each) is not None))
+        for each in settings
+    ]
+
+
+def _row(name: str, text: str) -> str:
+    return f"    {name:<17} {text}".rstrip()
+
+
+def _summary(thing: Any) -> str:
+    return (thing.__doc__ or "").strip().partition("\n")[0].partition(". ")[0].removesuffix(".")

@@ -1,0 +1,77 @@
+"""The `ponder` command: finds the subcommand, and turns errors into messages and exit statuses."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from ponder.cli import check, demo, listing, play, solve, split
+from ponder.cli.output import BAD_USAGE, DONE, complain
+from ponder.core import progress
+from ponder.core.errors import PonderError
+
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("ponder")
+
+
+app = App(
+    name="ponder",
+    help="Classic AI for games written in plain Python, at native speed.\n\n"
+    'Try: ponder demo, ponder solve npuzzle "8 6 7 2 5 4 3 0 1", or ponder play sokoban.',
+    help_format="plaintext",
+    version=_version,
+    default_parameter=Parameter(negative=(), show_default=False),
+    result_action="return_value",
+)
+app.command(solve.solve)
+app.command(play.play)
+app.command(check.check)
+app.command(split.split)
+app.command(listing.list_worlds, name="list")
+app.command(demo.demo)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        status: int | None = app(arguments, exit_on_error=False, print_error=False)
+    except (PonderError, CycloptsError) as error:
+        complain(str(error))
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if os.environ.get("PONDER_DEBUG"):
+            raise
+        from ponder.core.user_code import describe_error
+
+        complain(f"{describe_error(error)}\nSet PONDER_DEBUG=1 for the full traceback.")
+    else:
+        return status or DONE
+    return BAD_USAGE
+
+
+def main() -> None:
+    # No command multiplies matrices, and OpenBLAS's idle threads would spin on the cores that solve.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(PIPE_CLOSED)
+    except KeyboardInterrupt:
+        with progress.paused():
+            print("Interrupted.", file=sys.stderr, flush=True)
+            os._exit(INTERRUPTED)  # without waiting for a search's memory to be freed
+    gc.freeze()  # spares Python a slow last sweep through Numba's modules
+    sys.exit(status)

@@ -1,0 +1,36 @@
+"""The arguments that several commands share."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from ponder.core.settings import parse_pairs
+
+WorldName = Annotated[str, Parameter(help="npuzzle, sokoban, or your own file.py:Class.")]
+Agent = Annotated[str | None, Parameter(help="A solver, with options: astar:weight=2. See `ponder list`.")]
+HeuristicName = Annotated[str | None, Parameter(help="A heuristic's name, or file.py:function.")]
+Json = Annotated[bool, Parameter(help="Print one JSON object a line.")]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class SettingOptions:
+    set: Annotated[list[str], Parameter(help="name=value: a setting, or a field of your game.")] = field(
+        default_factory=list
+    )
+    goal: Annotated[str | None, Parameter(help="blank-last, blank-first, or the goal's tiles.")] = None
+    size: Annotated[str | None, Parameter(help="The board's rows and columns, as in 3x4.")] = None
+    seed: Annotated[str | None, Parameter(help="Fixes a random start.")] = None
+    level: Annotated[str | None, Parameter(help="Only this level of the file, counted from 1.")] = None
+    optimal: Annotated[str | None, Parameter(help="moves or pushes: prove that there can be no fewer.")] = (
+        None
+    )
+
+    def values(self) -> dict[str, Any]:
+        """Each option other than --set is short for the setting of its name."""
+        named = {name: value for name, value in vars(self).items() if name != "set" and value is not None}
+        return parse_pairs(self.set) | named
+
+
+NO_SETTINGS = SettingOptions()

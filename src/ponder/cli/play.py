@@ -1,0 +1,33 @@
+"""`ponder play`"""
+
+import sys
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ponder.cli.options import NO_SETTINGS, Agent, HeuristicName, SettingOptions, WorldName
+
+
+def play(
+    world: WorldName,
+    /,
+    *source: Annotated[str, Parameter(help="A file of boards or levels, or a board's tiles.")],
+    agent: Agent = None,
+    heuristic: HeuristicName = None,
+    settings: SettingOptions = NO_SETTINGS,
+) -> None:
+    """Play a game in the terminal, with undo and hints. Moves can also come from a pipe.
+
+    ponder play sokoban --level 2
+    ponder play npuzzle --size 4x4 --seed 7
+    echo "R R" | ponder play npuzzle "1 2 3/4 5 6/_ 7 8"
+    """
+    from ponder.arena.playing import Session
+    from ponder.arena.problems import open_job
+    from ponder.cli import keyboard, script
+
+    job = open_job(world, " ".join(source) if source else None, settings.values(), agent, heuristic)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        keyboard.play_all(job)
+    else:
+        script.play_lines(Session(job, job.only_problem().game), sys.stdin)

@@ -1,0 +1,73 @@
+"""Named options, as people type them: `--set q=0.3`, or `astar:weight=2`."""
+
+import ast
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ponder.core.errors import InputError, unknown
+
+
+def literal(text: str) -> Any:
+    """The number, tuple or other Python literal in `text`, or else the text itself."""
+    try:
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text.strip().lower(), text.strip()))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    help: str
+    default: Any = None
+    parse: Callable[[str], Any] = literal
+    """Reads a value that was given as text. It raises ValueError with what it expected."""
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        value = literal(text.strip().lstrip("0") or text)
+        if type(value) is not int or value < least:
+            raise ValueError(f"It must be a whole number, {least} or more.")
+        return value
+
+    return parse
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.strip().lower() not in choices:
+            raise ValueError(f"It must be {' or '.join(choices)}.")
+        return text.strip().lower()
+
+    return parse
+
+
+def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{pair!r} should be written as name=value.")
+        found[name.strip()] = value
+    return found
+
+
+def resolve(settings: Iterable[Setting], given: Mapping[str, Any], owner: str) -> dict[str, Any]:
+    """Every setting's value: the given one, read if it is text, or else the default."""
+    declared = {setting.name: setting for setting in settings}
+    values = {name: setting.default for name, setting in declared.items()}
+    for typed, value in given.items():
+        name = typed if typed in declared else typed.replace("-", "_")
+        if name not in declared:
+            raise unknown(f"{owner} setting", typed, declared)
+        # Ponder's own settings are checked as text, however they come; a user's fields take any value.
+        is_read = isinstance(value, str) or (
+            declared[name].parse is not literal and isinstance(value, int | float)
+        )
+        try:
+            values[name] = declared[name].parse(str(value)) if is_read else value
+        except ValueError as error:
+            raise InputError(f"{name}={value} will not do for {owner}. {error}") from None
+    return values

@@ -1,0 +1,46 @@
+"""Freeze deadlocks: boxes that block one another for ever, with one of them off its goal."""
+
+import numpy as np
+
+from ponder.worlds.sokoban.floor import Floor, Squares, flip, has
+
+LARGEST_CLUSTER = 48  # farther boxes are taken to be absent, which can only hide a deadlock
+
+
+def _can_move(floor: Floor, boxes: Squares, box: int) -> bool:
+    """Whether, on some axis, both sides are free and a box could live on one of them."""
+    for direction in range(0, 4, 2):
+        one, other = int(floor.beside[box, direction]), int(floor.beside[box, direction + 1])
+        is_free = one != floor.wall and other != floor.wall and not has(boxes, one) and not has(boxes, other)
+        if is_free and not (floor.is_dead(one) and floor.is_dead(other)):
+            return True
+    return False
+
+
+def is_frozen_off_goal(floor: Floor, boxes: Squares, box: int) -> bool:
+    """Whether the cluster around `box` is deadlocked.
+
+    Take away any box that can move, again and again. Those that remain can never move at all.
+    """
+    if _can_move(floor, boxes, box):
+        return False
+    cluster, stuck = np.empty(LARGEST_CLUSTER, np.int32), np.zeros(len(boxes), np.int64)
+    cluster[0], head, size = box, 0, 1
+    flip(stuck, box)
+    while head < size:
+        for direction in range(4):
+            neighbour = int(floor.beside[cluster[head], direction])
+            if size < LARGEST_CLUSTER and has(boxes, neighbour) and not has(stuck, neighbour):
+                flip(stuck, neighbour)
+                cluster[size] = neighbour
+                size += 1
+        head += 1
+
+    is_shrinking = True
+    while is_shrinking:
+        is_shrinking = False
+        for at in range(size):
+            if has(stuck, int(cluster[at])) and _can_move(floor, stuck, int(cluster[at])):
+                flip(stuck, int(cluster[at]))
+                is_shrinking = True
+    return any(stuck[word] & ~floor.goals[word] for word in range(len(stuck)))

@@ -1,0 +1,73 @@
+"""How a world declares itself. Commands read this, and never ask for a world by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ponder.agents.astar import AStar
+from ponder.agents.solver import Solver
+from ponder.agents.stages import solve_in_stages
+from ponder.core.game import Heuristic, name_of
+from ponder.core.limits import Limits
+from ponder.core.plan import Plan
+from ponder.core.settings import Setting
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One board, level or game. One that could not be read has no game, and a message that says why."""
+
+    name: str
+    game: Any = None
+    message: str = ""
+    solutions: tuple[str, ...] = ()
+    """Any that its file gives."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to solve: what is left as None is the world's choice."""
+
+    settings: Settings
+    solver: Solver | None = None
+    heuristic: Heuristic | None = None
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What came of playing someone's solution."""
+
+    solved: bool
+    message: str
+    facts: Mapping[str, Any]
+
+
+def solve_by_astar(game: Any, state: Any, request: Request) -> Plan[Any, Any]:
+    return solve_in_stages(game, state, [(request.solver or AStar(request.heuristic), None)], request.limits)
+
+
+def list_actions(game: Any, plan: Plan[Any, Any]) -> dict[str, Any]:
+    return {"actions": [name_of(game, action) for action in plan.actions]}
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    summary: str
+    settings: Sequence[Setting]
+    problems: Callable[[str | None, Settings], list[Problem]]
+    """Reads a file or typed text. Given none, it supplies problems of its own."""
+    heuristics: Mapping[str, Heuristic] = field(default_factory=dict)
+    heuristic_for: Callable[[Any], Heuristic | None] = lambda game: None
+    """What a named solver gets for a game, when no heuristic is named."""
+    solve: Callable[[Any, Any, Request], Plan[Any, Any]] = solve_by_astar
+    """Given the game, and a state or None for its start."""
+    describe: Callable[[Any, Plan[Any, Any]], dict[str, Any]] = list_actions
+    """A plan in the world's own notation, as keys for JSON."""
+    judge: Callable[[Any, str], Verdict] | None = None
+    """Plays a solution in that notation."""
+    split: Callable[..., Any] | None = None
+    """Writes a collection as one file a problem."""
