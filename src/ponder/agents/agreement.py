@@ -83,17 +83,28 @@ def require(game: Any, heuristic: Any, start: Any) -> None:
     if all(part is None or origins.is_built_in(part) for part in (game, heuristic)):
         return  # Ponder's tests compare its own worlds
     _observation(game, heuristic, start)
-    found, deadline = "", time.perf_counter() + SECONDS
+    deadline = time.perf_counter() + SECONDS
+    refusal = None
     # A walk may stray where the search never goes, so an error on it is no fault yet.
     with suppress(Exception):
         for state, taken in walks(game, start, WALKS, STEPS):
-            if time.perf_counter() > deadline:
-                return
-            if found := difference(game, heuristic, state):
+            if time.perf_counter() > deadline or (refusal := _refusal(game, heuristic, state, taken)):
                 break
-    if found:
-        route = f"after {', '.join(name_of(game, action) for action in taken)}" if taken else "at the start"
-        raise CompileError(
-            f"{type(game).__name__} acts differently when it is compiled: {route}, in the state {state!r}, {found}. "
-            "Look for chance, a set's order, NumPy's small ints, or something changed in place."
-        )
+    if refusal:
+        raise refusal
+
+
+def _refusal(game: Any, heuristic: Any, state: Any, taken: list[Any]) -> CompileError | None:
+    route = f"after {', '.join(name_of(game, action) for action in taken)}" if taken else "at the start"
+    situation = f"{route}, in the state {state!r}"
+    try:
+        found = difference(game, heuristic, state)
+    except CompileError as error:  # a tuple changed its length, which shows only as the code runs
+        code = game.result.__code__
+        return CompileError(f"{code.co_filename}:{code.co_firstlineno}: {situation}, {error}")
+    if not found:
+        return None
+    return CompileError(
+        f"{type(game).__name__} acts differently when it is compiled: {situation}, {found}. "
+        "Look for chance, a set's order, NumPy's small ints, or something changed in place."
+    )

@@ -96,11 +96,17 @@ class _Walk:
         elif isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
             if hasattr(type(value), "_fields"):
                 self.value(type(value))
-            self.values(value)
+            # Compiled code cannot see the order of a set of strings, which each process draws anew.
+            is_unordered = isinstance(value, set | frozenset) and any(
+                shapes.holds_text(shapes.shape_of(item)) for item in value
+            )
+            self.values(sorted(value, key=repr) if is_unordered else value)
         elif isinstance(value, FunctionType | type | ModuleType):
             self.definition(value)
         elif isinstance(value, property):
             self.value(value.fget)
+        elif isinstance(value, functools.cached_property):
+            self.value(value.func)
         elif isinstance(value, staticmethod | classmethod) or hasattr(value, "__wrapped__"):
             self.value(value.__wrapped__)
         elif inspect.ismethod(value):

@@ -27,7 +27,7 @@ class AsState:
 
 
 class Call:
-    """A function and its arguments. What it returns comes back as a flat tuple of numbers, a vector as its address."""
+    """A function and its arguments. Its result comes back as a flat tuple of numbers and vectors' addresses."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         assert isinstance(function, FunctionType)
@@ -52,7 +52,7 @@ class Call:
                 _loaded[self.key] = machine_code.restore(pickle.loads(saved))
                 return
             with progress.task(f"Compiling {title}"):
-                from ponder.native.compiler.program import compile_kernel
+                from ponder.native.compiler.entry import compile_kernel
 
                 kernel = compile_kernel(self._function, self._shape, self.key)
                 verify()

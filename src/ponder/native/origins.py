@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import sys
 import sysconfig
 from pathlib import Path
 from types import FunctionType
@@ -10,6 +11,7 @@ from typing import Any
 PACKAGE = Path(__file__).parents[1]
 _PONDER = f"{PACKAGE}{os.sep}"
 _UNCHECKED = tuple(f"{PACKAGE / folder}{os.sep}" for folder in ("native", "worlds"))
+_STAND_INS = str(PACKAGE / "native" / "compiler" / "python.py")
 _STANDARD = f"{sysconfig.get_path('stdlib')}{os.sep}"
 
 
@@ -27,14 +29,14 @@ def is_checked(filename: str) -> bool:
 
     Ponder's containers and built-in worlds go without, and never use negative indexes.
     """
-    return not filename.startswith(_UNCHECKED)
+    return filename == _STAND_INS or not filename.startswith(_UNCHECKED)
 
 
 def is_library(thing: Any) -> bool:
     """Whether a function, class or module comes with Python or NumPy, so that Numba supplies it."""
     module = thing if inspect.ismodule(thing) else None
     name = module.__name__ if module else getattr(thing, "__module__", None) or ""
-    if name.partition(".")[0] in ("builtins", "numpy", "numba"):
+    if name.partition(".")[0] in ("numpy", "numba", *sys.builtin_module_names):
         return True
     if isinstance(thing, FunctionType):
         filename = thing.__code__.co_filename

@@ -52,7 +52,8 @@ class Tuple:
 class Sequence:
     """A list, range, set or long tuple, whose length is known only at run time."""
 
-    item: "Shape | None"  # None while it is empty
+    item: "Shape"
+    family: type  # tuple, list, set, range or EnumType: what Python would compare it with
 
 
 @dataclass(frozen=True)
@@ -90,18 +91,23 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
         return PLAIN[type(value.item())]
     if isinstance(value, enum.IntEnum | enum.IntFlag):
         return INT
+    if isinstance(value, enum.Enum):
+        return Unusable("an Enum (use IntEnum)")
     if isinstance(value, np.ndarray):
         if value.dtype.kind not in "biuf" or not value.dtype.isnative or value.dtype == np.float16:
             return Unusable(f"an array of {value.dtype}")
         return Array(value.dtype.name, value.ndim, value.flags.c_contiguous, value.flags.writeable)
     if depth > DEEPEST_NESTING:
         return Unusable(f"nested more than {DEEPEST_NESTING} deep")
+    if state and isinstance(value, list | set | frozenset):
+        return Unusable(f"a {type(value).__name__}")
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
         items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)  # type: ignore[union-attr]
-        if isinstance(value, tuple):
+        if isinstance(value, tuple) or not items:
             return _tuple_shape(items, type(value) if hasattr(value, "_fields") else None, state)
-        shared = _join_all(items)
-        return Sequence(shared) if shared or not items else Unusable("a list of unlike things")
+        shared = _join_all(items) or Unusable("a list of unlike things")
+        family = next((each for each in (list, range, enum.EnumType) if isinstance(value, each)), set)
+        return shared if isinstance(shared, Unusable) else Sequence(shared, family)
     if value is None or isinstance(value, FunctionType | type) or hasattr(value, "__wrapped__"):
         return Constant(value)
     if is_record(value):
@@ -121,6 +127,8 @@ def _field_names(record: Any) -> list[str]:
     declared = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
     names = {field.name for field in declared} | set(getattr(record, "__dict__", ()))
     for base in cls.__mro__:
+        slots = (name for name, item in vars(base).items() if inspect.ismemberdescriptor(item))
+        names |= {name for name in slots if hasattr(record, name)}
         names |= {name for name, item in vars(base).items() if isinstance(item, functools.cached_property)}
     return sorted(names - {field.name for field in declared if field.metadata.get("python_only")})
 
@@ -131,9 +139,9 @@ def _tuple_shape(items: tuple[Shape, ...], named: type | None, state: bool) -> S
         return plain
     shared = _join_all(items)
     if shared and size(plain) > LONGEST_TUPLE:
-        return Sequence(shared)
+        return Sequence(shared, tuple)
     # Rows of unequal length, as in a graph's lists of neighbours.
-    return Sequence(shared) if isinstance(shared, Sequence) else plain
+    return Sequence(shared, tuple) if isinstance(shared, Sequence) else plain
 
 
 def _join_all(shapes: Iterable[Shape]) -> Shape | None:
@@ -145,6 +153,9 @@ def _join_all(shapes: Iterable[Shape]) -> Shape | None:
         return FLOAT if FLOAT in distinct else INT
     tuples = [shape for shape in distinct if isinstance(shape, Tuple)]
     rows = [shape for shape in distinct if isinstance(shape, Sequence)]
+    arrays = [shape for shape in distinct if isinstance(shape, Array)]
+    if len(arrays) == len(distinct) and len({(each.dtype, each.dimensions) for each in arrays}) == 1:
+        return Array(arrays[0].dtype, arrays[0].dimensions, all(each.contiguous for each in arrays), False)
     if len(tuples) + len(rows) < len(distinct):
         return None
     if not rows and len({(len(shape.items), shape.named) for shape in tuples}) == 1:
@@ -152,8 +163,13 @@ def _join_all(shapes: Iterable[Shape]) -> Shape | None:
         return Tuple(tuple(filter(None, columns)), tuples[0].named) if all(columns) else None
     if any(shape.named for shape in tuples):
         return None
-    item = _join_all([item for shape in tuples for item in shape.items] + [r.item for r in rows if r.item])
-    return item and Sequence(item)
+    item = _join_all([item for shape in tuples for item in shape.items] + [row.item for row in rows])
+    families = {row.family for row in rows} | {tuple for shape in tuples if shape.items}
+    return Sequence(item, families.pop()) if item and len(families) == 1 else None
+
+
+def holds_text(shape: Shape) -> bool:
+    return any(map(holds_text, shape.items)) if isinstance(shape, Tuple) else isinstance(shape, Text)
 
 
 def size(shape: Shape) -> int:
@@ -192,7 +208,7 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
         case Array():
             return [place(value), *value.shape, *value.strides]
         case Sequence(item):
-            return [place([word for each in value for word in pack(item or INT, each, place)]), len(value)]
+            return [place([word for each in value for word in pack(item, each, place)]), len(value)]
         case Tuple(items):
             return [word for pair in zip(items, value, strict=True) for word in pack(*pair, place)]
         case Record(_, fields):

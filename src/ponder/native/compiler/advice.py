@@ -1,12 +1,15 @@
 """Turns the compiler's failures into one short message: the user's line, and what to write instead."""
 
+import dataclasses
 import dis
+import enum
 import linecache
 import operator
-import re
-from types import CodeType
+import random
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
+import numpy as np
 from numba.core import ir, typeinfer, types
 
 from ponder.core.errors import CompileError
@@ -19,7 +22,46 @@ USE_REPLACE = "Change a copy with ponder.replace(items, index, value)."
 NO_DICTS = "a dict cannot be compiled. Number the keys, and use a tuple or a NumPy array."
 NO_SUPER = "super() cannot be compiled. Name the base class instead: Base.method(self, ...)."
 UNEVEN_ACTIONS = "If these are lists of actions, yield each action instead."
+NO_CLOSURES = (
+    "an inner function that uses outer variables cannot be recursive, stored or returned. "
+    "Move it to the top of the file, and pass it what it needs."
+)
+SAME_LENGTH = (
+    "A tuple in a compiled state must keep the length that it has at the start: "
+    "pad it, or record where each piece is."
+)
+PLAINLY = "Write it with plain loops, tuples and numbers."
+UNSUPPORTED = f"this cannot be compiled. {PLAINLY}"
+BUILT_INS = [
+    (dict, NO_DICTS),
+    (frozenset, "a frozenset cannot be made in compiled code. Use the bits of an int, or a tuple of bools."),
+    (hash, "hash() would differ from Python's. Calculate a number yourself."),
+    (
+        dataclasses.replace,
+        "dataclasses.replace cannot be compiled. Call the class, or use a NamedTuple's _replace.",
+    ),
+]
+SYMBOLS = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "eq": "==",
+    "ne": "!=",
+}
+SYMBOLS |= {
+    "and_": "&",
+    "or_": "|",
+    "xor": "^",
+    "contains": "`in`",
+    "getitem": "indexing",
+    "getiter": "a loop",
+}
 SYNTAX = {
+    "PUSH_EXC_INFO": "`try` cannot be compiled. Test with `if` first.",
+    "DICT_MERGE": NO_DICTS,
     "BUILD_MAP": NO_DICTS,
     "BUILD_CONST_KEY_MAP": NO_DICTS,
     "LOAD_SUPER_ATTR": NO_SUPER,
@@ -45,19 +87,37 @@ def compile_error(refusal: RefusalError) -> CompileError:
 
 
 def refuse_unsupported_syntax(code: CodeType) -> None:
-    for instruction in dis.get_instructions(code):
+    instructions = list(dis.get_instructions(code))
+    for at, instruction in enumerate(instructions):
         is_super = instruction.opname == "LOAD_GLOBAL" and instruction.argval == "super"
         if text := NO_SUPER if is_super else SYNTAX.get(instruction.opname):
-            line = instruction.positions and instruction.positions.lineno
-            raise RefusalError(text, (code.co_filename, line or code.co_firstlineno))
+            lines = (each.positions and each.positions.lineno for each in instructions[at:])
+            raise RefusalError(text, (code.co_filename, next(filter(None, lines), code.co_firstlineno)))
 
 
 def refuse_call(function: Any, given: tuple[Type, ...]) -> NoReturn:
-    raise RefusalError(_cannot_call(getattr(function, "__name__", "this"), given))
+    raise RefusalError(_cannot_call(f"{getattr(function, '__name__', 'this')}()", given))
 
 
-def for_bytecode(error: Exception) -> str:
-    return f"this cannot be compiled ({_gist(error)}). Write it with plain loops, tuples and numbers."
+def refuse_unsupported_value(value: Any) -> None:
+    """Numba would take these, and then not act as Python does."""
+    owner = getattr(value, "__self__", None)
+    if isinstance(owner, random.Random | np.random.RandomState) or isinstance(value, np.random.Generator):
+        raise RefusalError(
+            "compiled rules cannot use chance. Draw the numbers first, and keep them in a field."
+        )
+    if isinstance(value, enum.Enum | enum.EnumType) and isinstance(shapes.shape_of(value), shapes.Unusable):
+        raise RefusalError("a plain Enum cannot be compiled. Use an IntEnum.")
+    for original, text in BUILT_INS:
+        if value is original:
+            raise RefusalError(text)
+
+
+def for_list_item(items: Type, item: Type) -> str:
+    return (
+        f"this list holds {kinds.describe(items.dtype)}, so it cannot take {kinds.describe(item)}. "
+        "Keep to one type, as in [0.0] * n for floats."
+    )
 
 
 def for_constant(value: Any) -> str:
@@ -72,7 +132,12 @@ def for_constant(value: Any) -> str:
 
 
 def for_statement(statement: Any, error: Exception) -> RefusalError:
-    return _placed(error, statement.loc, for_bytecode(error))
+    return _placed(error, statement.loc, UNSUPPORTED)
+
+
+def for_function(function: FunctionType, error: Exception) -> RefusalError:
+    code = function.__code__
+    return _placed(error, ir.Loc(code.co_filename, code.co_firstlineno), UNSUPPORTED)
 
 
 def for_whole_function(inference: Any, error: Exception) -> RefusalError:
@@ -83,7 +148,9 @@ def for_whole_function(inference: Any, error: Exception) -> RefusalError:
     found = [(each, _type(inference, each.value)) for each in returns]
     for statement, kind in found:
         if kind is None or not kind.is_precise():
-            return _placed(error, statement.loc, f"an empty list has no type of item. {UNEVEN_ACTIONS}")
+            return _placed(
+                error, statement.loc, f"a list that stays empty has no type of item. {UNEVEN_ACTIONS}"
+            )
         if inference.context.unify_pairs(found[0][1], kind) is None:
             return _placed(error, statement.loc, _two_types("this function returns", found[0][1], kind))
     loc = getattr(error, "loc", None) or inference.func_ir.loc
@@ -122,6 +189,8 @@ def _explain(inference: Any, constraint: Any, error: Exception) -> str:
     if isinstance(constraint, typeinfer.Propagate):
         return _two_types("a variable here holds", kind("dst"), kind("src"))
     if isinstance(constraint, typeinfer.GetAttrConstraint):
+        if constraint.attr in ("append", "add", "pop", "remove", "sort", "extend", "insert"):
+            return "tuples, fields and globals are read-only in compiled code. Change a copy: list(items)."
         return f"{kinds.describe(kind('value'))} has no attribute {constraint.attr!r} in compiled code."
     if isinstance(constraint, typeinfer.SetItemConstraint | typeinfer.StaticSetItemConstraint):
         return f"{kinds.describe(kind('target'))} cannot be changed like this. {USE_REPLACE}"
@@ -134,37 +203,38 @@ def _explain(inference: Any, constraint: Any, error: Exception) -> str:
             constraint.func if isinstance(constraint, typeinfer.IntrinsicCallConstraint) else kind("func")
         )
         given = [_type(inference, each) for each in constraint.args]
+        if isinstance(function, types.BoundFunction):
+            name = str(function.typing_key).rpartition(".")[2]
+            if name in ("append", "insert") and None not in given:
+                return for_list_item(function.this, given[-1])
+            return (
+                f"the method {name}() of {kinds.describe(function.this)} cannot be used like this. {PLAINLY}"
+            )
+        if isinstance(function, types.Type) and not isinstance(function, types.Callable):
+            return f"{kinds.describe(function)} cannot be called."
         if None not in given:
             return _cannot_apply(getattr(function, "typing_key", function), given)
-    return for_bytecode(error)
+    return UNSUPPORTED
 
 
 def _cannot_apply(function: Any, given: list[Type]) -> str:
     name = getattr(function, "__name__", str(function))
     on_tuple = bool(given) and isinstance(given[0], types.BaseTuple)
-    if name in ("tuple", "_inline_tuple") or "to_tuple" in name:
-        return f"a compiled tuple's length is fixed, so tuple() cannot make one. Start from a tuple. {USE_REPLACE}"
-    if function is operator.getitem and on_tuple and isinstance(given[1], types.SliceType):
-        return f"a compiled tuple's length is fixed, so it cannot be sliced at a variable position. {USE_REPLACE}"
-    if function in (operator.getitem, "getiter") and on_tuple:
+    if function in (operator.getitem, "getiter", list) and on_tuple and kinds.is_ragged(given[0]):
+        return f"the tuples inside this one differ in length. {SAME_LENGTH}"
+    if function in (operator.getitem, "getiter") and on_tuple and len(set(kinds.plain(given[0]))) > 1:
         return (
             f"{kinds.describe(given[0])} mixes types, so it needs a constant index. "
-            "Unpack it, or give all its items one type."
+            "Unpack it, or give all its items one type and length."
         )
-    return _cannot_call("a loop" if function == "getiter" else name, tuple(given))
+    return _cannot_call(SYMBOLS.get(name, f"{name}()"), tuple(given))
 
 
 def _cannot_call(name: str, given: tuple[Type, ...]) -> str:
     arguments = " and ".join(map(kinds.describe, given)) or "nothing"
-    return f"compiled code cannot apply {name} to {arguments}. Write it with plain loops, tuples and numbers."
+    return f"compiled code cannot apply {name} to {arguments}. {PLAINLY}"
 
 
 def _two_types(subject: str, first: Type, second: Type) -> str:
-    has_items = isinstance(first, types.BaseTuple | types.List)
-    more = f" A tuple's length is part of its type. {UNEVEN_ACTIONS}" if has_items else ""
+    more = f" {UNEVEN_ACTIONS}" if kinds.family(first) and kinds.family(second) else ""
     return f"{subject} both {kinds.describe(first)} and {kinds.describe(second)}. Keep to one type.{more}"
-
-
-def _gist(error: Exception) -> str:
-    lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip().splitlines()
-    return lines[0][:100].rstrip(".: ") if lines else type(error).__name__

@@ -1,6 +1,7 @@
 """Indexing and iterating over arrays, tuples and read-only lists, with a bad index as an error."""
 
 import operator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from numba.core import cgutils, types
@@ -9,12 +10,14 @@ from numba.np.arrayobj import load_item, store_item
 
 from ponder.native import shapes
 from ponder.native.compiler import integers, kinds, python, words
-from ponder.native.compiler.registry import Operation, Type, Value, overrides
+from ponder.native.compiler.registry import Operation, RefusalError, Type, Value, overrides
 from ponder.native.compiler.words import WORD
 
 if TYPE_CHECKING:
     from ponder.native.compiler.lowering import Lowering
     from ponder.native.compiler.program import Program
+
+SIZED = (kinds.Sequence, kinds.Vector, types.BaseTuple, types.List, types.Set, types.UnicodeType)
 
 
 def position(lower: "Lowering", index: Value, kind: Type, length: Value) -> Value:
@@ -75,16 +78,16 @@ def _set_array_item(program: Any, array: Type, index: Type, item: Type) -> Opera
     return types.none, emit
 
 
-def _is_uniform(kind: Type) -> bool:
-    return isinstance(kind, types.BaseTuple) and len(set(kinds.plain(kind))) == 1
-
-
-def _items(lower: "Lowering", kind: Type, value: Value) -> tuple[shapes.Shape | None, Value, Value]:
+def _items(
+    lower: "Lowering", kind: Type, item: Type, value: Value
+) -> tuple[shapes.Shape | None, Value, Value]:
     """Where the items of a tuple or read-only list lie: their shape if they are words, address and count."""
     if isinstance(kind, kinds.Sequence):
         return kind.item, *cgutils.unpack_tuple(lower.builder, value, 2)
-    plain = kinds.plain(kind)
-    return None, words.in_memory(lower, plain, lower.cast(value, kind, plain)), WORD(len(kind))
+    if not len(kind):
+        return None, WORD.as_pointer()(None), WORD(0)
+    uniform = kinds.tuple_of([item] * len(kind), kinds.class_of(kind))
+    return None, words.in_memory(lower, uniform, lower.cast(value, kind, uniform)), WORD(len(kind))
 
 
 def _read(site: words.Site, shape: shapes.Shape | None, kind: Type, start: Value, at: Value) -> Value:
@@ -96,23 +99,29 @@ def _read(site: words.Site, shape: shapes.Shape | None, kind: Type, start: Value
     return item
 
 
-def _item_type(kind: Type) -> Type | None:
+def _item_type(program: "Program", kind: Type) -> Type | None:
+    """A type that holds each of the items."""
     if isinstance(kind, kinds.Sequence):
         return kind.dtype
-    return kinds.plain(kind[0]) if _is_uniform(kind) else None
+    if not isinstance(kind, types.BaseTuple):
+        return None
+    items = list(dict.fromkeys(kinds.plain(kind))) or [types.int64]
+    common = program.typing.unify_types(*items)
+    # Widening to a row would allocate, and nothing here would free it.
+    return None if common is None or (len(items) > 1 and program.is_counted(common)) else common
 
 
 @overrides(operator.getitem)
-def _item(program: Any, kind: Type, index: Type) -> Operation | None:
-    item = _item_type(kind)
+def _item(program: "Program", kind: Type, index: Type) -> Operation | None:
+    item = _item_type(program, kind)
     if item is None or not kinds.is_whole(index):
         return None
 
     def emit(lower: "Lowering", values: list[Value]) -> Value:
-        if origin := getattr(values[0], "origin", None):
+        if (origin := getattr(values[0], "origin", None)) and len(set(origin[0].items)) == 1:
             shape, start, length = origin[0].items[0], origin[1], WORD(len(kind))
         else:
-            shape, start, length = _items(lower, kind, values[0])
+            shape, start, length = _items(lower, kind, item, values[0])
         return _read(lower.site, shape, item, start, position(lower, values[1], index, length))
 
     return item, emit
@@ -120,15 +129,43 @@ def _item(program: Any, kind: Type, index: Type) -> Operation | None:
 
 @overrides("getiter")
 def _cursor(program: "Program", kind: Type) -> Operation | None:
-    item = _item_type(kind)
+    if isinstance(kind, types.Set):
+        raise RefusalError("a set that compiled code makes is not in Python's order. Loop over a list.")
+    if kinds.family(kind) is set and shapes.holds_text(kind.item):
+        raise RefusalError("the order of a set of strings changes from run to run. Loop over a tuple.")
+    item = _item_type(program, kind)
     if item is None or program.is_counted(item):
         return None
 
     def emit(lower: "Lowering", values: list[Value]) -> Value:
         values[0].slot = None  # the variable may be deleted while the loop runs, so take a copy
-        return _cursor_at(lower.builder, *_items(lower, kind, values[0])[1:])
+        return _cursor_at(lower.builder, *_items(lower, kind, item, values[0])[1:])
 
     return kinds.Cursor(item, getattr(kind, "item", None)), emit
+
+
+def _with_uniform_tuples(function: Any) -> Callable[..., Operation | None]:
+    """Numba iterates only over tuples of one type, so widen the items of `(1, 0.5)` first."""
+
+    def define(program: "Program", *given: Type) -> Operation | None:
+        def widened(kind: Type) -> Type:
+            is_mixed = isinstance(kind, types.BaseTuple) and len(set(kind)) > 1
+            item = _item_type(program, kind) if is_mixed else None
+            return kind if item is None else kinds.tuple_of([item] * len(kind), kinds.class_of(kind))
+
+        if (uniform := tuple(map(widened, given))) == given:
+            return None
+        callee = program.typing.resolve_value_type(function)
+        signature = program.typing.resolve_function_type(callee, uniform, {})
+        return signature.return_type, lambda lower, values: lower.context.get_function(callee, signature)(
+            lower.builder, list(map(lower.cast, values, given, signature.args))
+        )
+
+    return define
+
+
+overrides(enumerate)(_with_uniform_tuples(enumerate))
+overrides(zip)(_with_uniform_tuples(zip))
 
 
 def _cursor_at(builder: Any, start: Value, length: Value) -> Value:
@@ -157,20 +194,22 @@ def _is_empty(items: Any) -> bool:
 def _truth(program: "Program", *given: Type) -> Operation | None:
     if given and isinstance(given[0], types.Boolean):
         return types.boolean, lambda lower, values: lower.cast(values[0], given[0], types.boolean)
-    is_ours = given and isinstance(given[0], kinds.Sequence | kinds.Vector)
-    return program.invoke(_has_items, given) if is_ours else None
+    return program.invoke(_has_items, given) if given and isinstance(given[0], SIZED) else None
 
 
 @overrides(operator.not_)
 def _falsehood(program: "Program", kind: Type) -> Operation | None:
-    return program.invoke(_is_empty, (kind,)) if isinstance(kind, kinds.Sequence | kinds.Vector) else None
+    return program.invoke(_is_empty, (kind,)) if isinstance(kind, SIZED) else None
 
 
 @overrides(operator.contains)
 def _contains(program: "Program", kind: Type, item: Type) -> Operation | None:
     if isinstance(kind, types.BaseTuple) and not len(kind):
         return types.boolean, lambda lower, values: cgutils.false_bit
-    return None if _item_type(kind) is None else program.invoke(python.contains, (kind, item))
+    if isinstance(kind, types.IteratorType):
+        return program.invoke(python.yields, (kind, item))
+    is_searched = isinstance(kind, types.List) or _item_type(program, kind) is not None
+    return program.invoke(python.contains, (kind, item)) if is_searched else None
 
 
 @lower_builtin("getiter", kinds.Sequence)
@@ -190,3 +229,15 @@ def _advance(context: Any, builder: Any, signature: Any, values: list[Value], re
     with builder.if_then(has_more):
         result.yield_(_read(words.Site(context, builder), kind.item, kind.dtype, start, at))
         builder.store(builder.add(at, WORD(1)), counter)
+
+
+def _range_item(numbers: Any, index: int) -> Any:
+    if not -len(numbers) <= index < len(numbers):
+        raise IndexError("index out of range")
+    return numbers.start + numbers.step * (index + len(numbers) if index < 0 else index)
+
+
+@overrides(operator.getitem)
+def _item_of_range(program: "Program", kind: Type, index: Type) -> Operation | None:
+    is_ours = isinstance(kind, types.RangeType) and kinds.is_whole(index)
+    return program.invoke(_range_item, (kind, index)) if is_ours else None

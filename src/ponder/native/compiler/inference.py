@@ -30,7 +30,8 @@ class Typing(typing.Context):
         given = (*arguments, *dict(keywords).values())
         if operation := self.program.call(function, given, tuple(dict(keywords))):
             return typing.signature(operation[0], *given)
-        return cpu_target.typing_context.resolve_function_type(function, tuple(arguments), keywords)
+        found = cpu_target.typing_context.resolve_function_type(function, tuple(arguments), keywords)
+        return None if found and any(map(kinds.loses, arguments, found.args)) else found
 
     def resolve_getattr(self, kind: Type, name: str) -> Any:
         found = records.attribute(self.program, kind, name)
@@ -39,16 +40,39 @@ class Typing(typing.Context):
     def resolve_setitem(self, *given: Type) -> Any:
         if self.program.call(operator.setitem, given):
             return typing.signature(types.none, *given)
+        items, _, item = given
+        if isinstance(items, kinds.Row):
+            return None
+        if isinstance(items, types.List) and kinds.loses(item, items.dtype):
+            raise RefusalError(advice.for_list_item(items, item))
         return cpu_target.typing_context.resolve_setitem(*given)
 
     def unify_pairs(self, first: Type, second: Type) -> Any:
-        if first != second and isinstance(first, types.BaseTuple) and isinstance(second, types.BaseTuple):
-            if len(first) != len(second):
-                return None
+        if first == second:
+            return first
+        both = first, second
+        if all(isinstance(each, types.Integer) for each in both):
+            return types.int64  # Numba would make a float of uint64 and int64
+        if all(isinstance(each, types.BaseTuple) for each in both) and len(first) == len(second):
             items = [self.unify_pairs(*pair) for pair in zip(first, second, strict=True)]
             named = kinds.class_of(first) if kinds.class_of(first) is kinds.class_of(second) else None
             return None if None in items else kinds.tuple_of(items, named)
+        if all(isinstance(each, types.BaseTuple | kinds.Row) for each in both):
+            rows = [each.dtype for each in both if isinstance(each, kinds.Row)]
+            items = [item for each in both if isinstance(each, types.BaseTuple) for item in kinds.plain(each)]
+            item = self.unify_types(*rows, *items)
+            return None if item is None or any(each != item for each in rows) else kinds.Row(item)
         return super().unify_pairs(first, second)
+
+
+class _BuildTuple(typeinfer.BuildTupleConstraint):
+    """Numba would keep literals, and so take `(0, n)` for a tuple of mixed types."""
+
+    def __call__(self, inference: "Inference") -> None:
+        items = [inference.typevars[item.name] for item in self.items]
+        if all(item.defined for item in items):
+            built = kinds.tuple_of([kinds.plain(item.getone()) for item in items])
+            inference.add_type(self.target, built, loc=self.loc)
 
 
 class Types(NamedTuple):
@@ -69,9 +93,10 @@ class Inference(typeinfer.TypeInferer):
         with context.callstack.register(cpu_target.target_context.target, self, self.func_id, self.arguments):
             self.build_constraint()
             self.settle()
+            self.type_empty_results()
             try:
                 return Types(*self.unify())
-            except errors.TypingError as error:
+            except Exception as error:
                 raise advice.for_whole_function(self, error) from None
 
     def settle(self) -> None:
@@ -82,11 +107,22 @@ class Inference(typeinfer.TypeInferer):
             for constraint in self.constraints.constraints:
                 try:
                     constraint(self)
-                except errors.NumbaError as error:
+                except Exception as error:  # Numba also fails in ways that it does not mean to
                     failures.append((constraint, error))
         if failures:
             # One failure leaves other types undecided, and those failures tell nothing.
             raise advice.for_constraint(self, *min(failures, key=lambda each: "Undecided" in str(each[1])))
+
+    def type_empty_results(self) -> None:
+        """Give `return []` the type of the lists that are returned elsewhere."""
+        for variable in self._get_return_vars():
+            found = self.typevars[variable.name]
+            if found.defined and not found.getone().is_precise():
+                result = self.known_result()
+                if result is not None and result.is_precise():
+                    self.add_type(variable.name, result, loc=variable.loc)
+                    self.propagate_refined_type(variable.name, result)
+                    self.settle()
 
     def known_result(self) -> Type | None:
         """What the `return`s that could be typed give. A recursive function starts from this."""
@@ -97,8 +133,14 @@ class Inference(typeinfer.TypeInferer):
     def constrain_statement(self, statement: Any) -> None:
         try:
             super().constrain_statement(statement)
-        except errors.NumbaError as error:
+        except Exception as error:
             raise advice.for_statement(statement, error) from None
+
+    def typeof_expr(self, statement: ir.Assign, target: ir.Var, expression: ir.Expr) -> None:
+        if expression.op == "build_tuple":
+            self.constraints.append(_BuildTuple(target.name, expression.items, statement.loc))
+        else:
+            super().typeof_expr(statement, target, expression)
 
     def typeof_global(self, statement: ir.Assign, target: ir.Var, node: Any) -> None:
         if node.value is ir.UNDEFINED:

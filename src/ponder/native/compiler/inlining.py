@@ -1,48 +1,25 @@
 """Copies generators and inner functions into the code that uses them.
 
 A loop over a generator becomes plain jumps, so it costs nothing and cannot leak when it is left early.
-A generator that is used in any other way becomes a list. What is known before inference is folded here
-too: a module's attributes, `hasattr` and `is None`.
+A generator that is used in any other way becomes a list.
 """
 
 import inspect
 import operator
-from collections import Counter, defaultdict
-from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import FunctionType
+from typing import Any
 
-from numba.core import ir, ir_utils, types
+from numba.core import ir, ir_utils
 
 from ponder.native import origins
-from ponder.native.compiler import kinds, python, reading, records
+from ponder.native.compiler import python, reading
 from ponder.native.compiler.control import poll
+from ponder.native.compiler.facts import Callee, Facts
 from ponder.native.compiler.reading import Body, is_expression
-from ponder.native.compiler.registry import RefusalError, Type
-
-if TYPE_CHECKING:
-    from ponder.native.compiler.program import Program
-
-CONSTANTS = (ir.Const, ir.Global, ir.FreeVar)
-UNKNOWN = object()
+from ponder.native.compiler.registry import RefusalError
 
 
-class Callee(NamedTuple):
-    function: FunctionType
-    receiver: list[ir.Var]  # `self`, for a method
-    shared: list[ir.Var] | None  # the variables of an inner function's closure
-
-
-def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, ...]) -> Body:
-    """The IR of a function, with no generator or closure left in it."""
-    flattener = _Flattener(program, _read(function), arguments)
-    if inspect.isgeneratorfunction(function):
-        flattener.return_list()
-    while flattener.step():
-        pass
-    return flattener.body
-
-
-def _read(function: FunctionType) -> Body:
+def read_with_polls(function: FunctionType) -> Body:
     body = reading.read(function)
     for head, latch in body.latches.items():
         is_while = not any(body.blocks[head].find_exprs("iternext"))
@@ -55,168 +32,14 @@ def _read(function: FunctionType) -> Body:
     return body
 
 
-class _Flattener:
-    def __init__(self, program: "Program", body: Body, arguments: tuple[Type, ...]) -> None:
-        self.program, self.body, self.arguments = program, body, arguments
-        self.definitions: dict[str, list[Any]] = {}
-        self.ancestry: dict[ir.Expr, tuple[CodeType, ...]] = defaultdict(lambda: (body.code.func_id.code,))
+class Inliner:
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.body = facts, facts.body
         self.copies = 0
-
-    def step(self) -> bool:
-        """Make one change, if any is left to make."""
-        self.definitions = ir_utils.build_definitions(self.body.blocks)
-        if self.fold():
-            return True
-        self.drop_unused()
-        calls = {each: callee for each in self.body.assignments() if (callee := self.callee(each.value))}
-        generators = {each.value: each for each in calls if inspect.isgeneratorfunction(calls[each].function)}
-        for call, callee in calls.items():
-            given = [self.origin(argument) for argument in call.value.list_vars()]
-            takes_code = any(
-                is_expression(each, "make_function") or _among(each, generators) for each in given
-            )
-            if call.value not in generators and (takes_code or python.is_stand_in(callee.function)):
-                self.inline_call(call, callee)
-                return True
-        users = {made: self.users(made) for made in generators}
-        for made, call in generators.items():
-            if len(users[made]) == 1 and is_expression(users[made][0], "iternext"):
-                self.inline_loop(call, calls[call], users[made][0])
-                return True
-        for made, call in generators.items():
-            if not any(_among(user, generators) for user in users[made]):
-                self.inline_call(call, calls[call])
-                return True
-        return False
-
-    # What is known of a variable before inference.
-
-    def origin(self, variable: ir.Var) -> Any:
-        """The one definition that a variable is a copy of, or None if there are several."""
-        found, seen, waiting = [], set(), [variable.name]
-        while waiting:
-            if (name := waiting.pop()) not in seen:
-                seen.add(name)
-                for definition in self.definitions.get(name, ()):
-                    if source := _copied(definition):
-                        waiting.append(source.name)
-                    else:
-                        found.append(definition)
-        return found[0] if len(found) == 1 else None
-
-    def users(self, made: ir.Expr) -> list[Any]:
-        statements = (each for block in self.body.blocks.values() for each in block.body)
-        nodes = (each.value if isinstance(each, ir.Assign) else each for each in statements)
-        return [
-            node
-            for node in nodes
-            if isinstance(node, ir.Inst) and not _copied(node)
-            if any(self.origin(variable) is made for variable in node.list_vars())
-        ]
-
-    def value(self, variable: ir.Var) -> Any:
-        origin = self.origin(variable)
-        if is_expression(origin, "getattr"):
-            owner = self.value(origin.value)
-            if inspect.ismodule(owner) or isinstance(owner, type):
-                return getattr(owner, origin.attr, UNKNOWN)
-        return origin.value if isinstance(origin, CONSTANTS) and not self.is_iterator(variable) else UNKNOWN
-
-    def is_iterator(self, variable: ir.Var) -> bool:
-        return any(is_expression(each, "getiter") for each in self.definitions.get(variable.name, ()))
-
-    def kind(self, variable: ir.Var) -> Type | None:
-        origin = self.origin(variable)
-        try:
-            if isinstance(origin, ir.Arg):
-                return self.arguments[origin.index]
-            if isinstance(origin, CONSTANTS):
-                return self.program.type_of(origin.value)
-            if is_expression(origin, "getattr") and (owner := self.kind(origin.value)) is not None:
-                found = records.attribute(self.program, owner, origin.attr)
-                return found and found[0]
-        except RefusalError:
-            pass  # inference will meet it again, and knows the line
-        return None
-
-    def callee(self, call: Any) -> Callee | None:
-        """The Python function that an expression calls, if it is known and could be copied in."""
-        if not is_expression(call, "call") or call.vararg:
-            return None
-        origin, kind = self.origin(call.func), self.kind(call.func)
-        if is_expression(origin, "make_function"):
-            found = Callee(origin.code, [], origin.closure)
-        elif isinstance(kind, kinds.Method) and not isinstance(kind.this, kinds.Code):
-            found = Callee(self.program.replacement(kind.target), [origin.value], None)
-        elif isinstance(kind, kinds.Code):
-            found = Callee(self.program.replacement(kind.target), [], None)
-        else:
-            found = Callee(python.stand_in(self.value(call.func), call, self.is_generator), [], None)
-        usable = (
-            isinstance(found.function, FunctionType) and found.function.__code__ not in self.ancestry[call]
-        )
-        return found if usable else None
-
-    def is_generator(self, variable: ir.Var) -> bool:
-        callee = self.callee(self.origin(variable))
-        return callee is not None and inspect.isgeneratorfunction(callee.function)
-
-    # Folding.
-
-    def fold(self) -> bool:
-        changed = False
-        for assignment in self.body.assignments():
-            if isinstance(assignment.value, ir.Expr) and (known := self.known(assignment)) is not UNKNOWN:
-                assignment.value = ir.Global("folded", known, assignment.loc)
-                changed = True
-        for block in self.body.blocks.values():
-            if isinstance(branch := block.terminator, ir.Branch) and type(self.value(branch.cond)) is bool:
-                block.body[-1] = ir.Jump(
-                    branch.truebr if self.value(branch.cond) else branch.falsebr, branch.loc
-                )
-                changed = True
-        if changed:
-            self.body.drop_unreachable()
-        return changed
-
-    def known(self, assignment: ir.Assign) -> Any:
-        expression = assignment.value
-        if expression.op == "getattr":
-            return self.value(assignment.target)
-        if expression.op == "binop" and expression.fn in (operator.is_, operator.is_not):
-            kind = self.kind(expression.lhs) if self.value(expression.rhs) is None else None
-            if kind is not None and not isinstance(kind, types.Optional):
-                return (kind == types.none) == (expression.fn is operator.is_)
-        if expression.op == "call" and expression.args:
-            function, first = self.value(expression.func), expression.args[0]
-            if function is bool and type(self.value(first)) is bool:
-                return self.value(first)
-            if function is hasattr and (kind := self.kind(first)) is not None:
-                return records.has(kind, self.value(expression.args[1]))
-        return UNKNOWN
-
-    def drop_unused(self) -> None:
-        """Remove what folding and inlining left behind, since inference could not type it."""
-        while True:
-            statements = [each for block in self.body.blocks.values() for each in block.body]
-            mentions = Counter(variable.name for each in statements for variable in each.list_vars())
-            unused = {
-                id(each)
-                for each in self.body.assignments()
-                if mentions[each.target.name] == 1
-                if isinstance(each.value, (*CONSTANTS, ir.Var))
-                or is_expression(each.value, "make_function", "build_tuple")
-            }
-            if not unused:
-                return
-            for block in self.body.blocks.values():
-                block.body = [each for each in block.body if id(each) not in unused]
-
-    # Inlining.
 
     def copy_in(self, call: ir.Assign, callee: Callee) -> tuple[list[Any], list[int]]:
         """Add the callee's blocks. Returns the statements that pass its arguments, and its labels."""
-        inner, loc = _read(callee.function), call.loc
+        inner, loc = read_with_polls(callee.function), call.loc
         self.copies += 1
         shared = dict(zip(callee.function.__code__.co_freevars, callee.shared or (), strict=False))
         names = {
@@ -235,8 +58,11 @@ class _Flattener:
                 assignment.value = parameters[node.index]
             elif isinstance(node, ir.FreeVar) and node.name in shared:
                 assignment.value = shared[node.name]
+            elif is_expression(node, "make_function"):
+                passed_on = zip(node.code.__code__.co_freevars, node.closure, strict=True)
+                node.closure = [shared.get(name, variable) for name, variable in passed_on]
             elif is_expression(node, "call"):
-                self.ancestry[node] = (*self.ancestry[call.value], callee.function.__code__)
+                self.facts.ancestry[node] = (*self.facts.ancestry[call.value], callee.function.__code__)
         if python.is_stand_in(callee.function):
             _relocate(inner, loc)
         offset = max(self.body.blocks) + 1
@@ -249,11 +75,15 @@ class _Flattener:
         try:
             bound = signature.bind(*callee.receiver, *call.value.args, **dict(call.value.kws))
         except TypeError as error:
-            raise RefusalError(f"{callee.function.__name__}(): {error}.", _place(call.loc)) from None
+            raise RefusalError(
+                f"{callee.function.__name__.lstrip('_')}(): {error}.", _place(call.loc)
+            ) from None
         passing: list[Any] = []
         for name in names:
             parameter = signature.parameters[name]
             given = bound.arguments.get(name, ir.Global("default", parameter.default, call.loc))
+            if name not in bound.arguments and isinstance(parameter.default, reading.Default):
+                given = self.facts.origin(call.value.func).defaults[parameter.default.position]
             if parameter.kind is parameter.VAR_POSITIONAL:
                 given = ir.Expr.build_tuple(list(bound.arguments.get(name, ())), call.loc)
             self.body.assign(passing, given, call.loc)
@@ -268,7 +98,8 @@ class _Flattener:
             if isinstance(each, ir.Assign) and each.value is node
         )
 
-    def inline_call(self, call: ir.Assign, callee: Callee) -> None:
+    def inline_call(self, call: ir.Assign, callee: Callee, resumable: bool = False) -> None:
+        """A generator's list is `resumable` if each use must go on from where the last one stopped."""
         label, at = self.find(call.value)
         block = self.body.blocks[label]
         passing, labels = self.copy_in(call, callee)
@@ -283,16 +114,29 @@ class _Flattener:
         block.body[at:] = [*passing, ir.Jump(labels[0], call.loc)]
         for statements in self.returning(labels):
             leave = statements.pop()
-            statements += [
-                ir.Assign(collected or leave.value, call.target, leave.loc),
-                ir.Jump(after, leave.loc),
-            ]
+            result = ir.Expr.getiter(collected, call.loc) if resumable else collected or leave.value
+            statements += [ir.Assign(result, call.target, leave.loc), ir.Jump(after, leave.loc)]
+
+    def is_entered_again(self, call: ir.Assign, fetch: ir.Expr) -> bool:
+        """Whether a loop can start a second time over one and the same generator."""
+        head = self.find(fetch)[0]
+        seen, waiting = {self.find(call.value)[0], self.body.latches.get(head)}, [head]
+        while waiting:
+            targets = self.body.blocks[waiting.pop()].terminator.get_targets()
+            if head in targets:
+                return True
+            waiting += set(targets) - seen
+            seen.update(targets)
+        return False
 
     def inline_loop(self, call: ir.Assign, callee: Callee, fetch: ir.Expr) -> None:
         """Each `yield` jumps to the loop's body, which jumps back to the statement after it."""
         body, loc = self.body, call.loc
         for assignment in body.assignments():
-            if is_expression(assignment.value, "getiter") and self.origin(assignment.target) is call.value:
+            if (
+                is_expression(assignment.value, "getiter")
+                and self.facts.origin(assignment.target) is call.value
+            ):
                 assignment.value = assignment.value.value
         label, at = self.find(call.value)
         passing, labels = self.copy_in(call, callee)
@@ -363,17 +207,6 @@ class _Flattener:
     def returning(self, labels: list[int]) -> list[list[Any]]:
         blocks = map(self.body.blocks.__getitem__, labels)
         return [block.body for block in blocks if isinstance(block.terminator, ir.Return)]
-
-
-def _copied(node: Any) -> ir.Var | None:
-    """The variable whose value a definition passes on. A generator is its own iterator."""
-    if isinstance(node, ir.Var):
-        return node
-    return node.value if is_expression(node, "cast", "getiter") else None
-
-
-def _among(node: Any, expressions: Any) -> bool:
-    return any(node is each for each in expressions)
 
 
 def _is_yield(statement: Any) -> bool:

@@ -11,6 +11,7 @@ from numba.core import cgutils, types
 from ponder.core import bits
 from ponder.core.errors import GameError, IntegerOverflowError
 from ponder.native.compiler import kinds
+from ponder.native.compiler.absence import may_be_none
 from ponder.native.compiler.registry import Operation, Primitive, Type, Value, method, overrides, replaces
 from ponder.native.compiler.words import WORD
 
@@ -22,6 +23,7 @@ OVERFLOW = (
     "or use ponder.bits where bits should drop off."
 )
 LOWEST = WORD(-(2**63))
+COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
 def overflow_if(lower: "Lowering", condition: Value) -> None:
@@ -92,21 +94,24 @@ def _absolute(lower: "Lowering", value: Value) -> Value:
     return lower.builder.select(_is_negative(lower, value), _negate(lower, value), value)
 
 
-def _divide(lower: "Lowering", dividend: Value, divisor: Value) -> tuple[Value, Value]:
-    """Quotient and remainder, rounded down as Python does."""
+def _divide(lower: "Lowering", dividend: Value, divisor: Value, wants_quotient: bool) -> Value:
+    """The quotient or the remainder, rounded down as Python does."""
     builder = lower.builder
     lower.fail_if(builder.icmp_signed("==", divisor, WORD(0)), ZeroDivisionError, "integer division by zero")
     is_lowest, by_minus_one = (
         builder.icmp_signed("==", *pair) for pair in ((dividend, LOWEST), (divisor, WORD(-1)))
     )
-    lower.fail_if(builder.and_(is_lowest, by_minus_one), IntegerOverflowError, OVERFLOW)
+    overflows = builder.and_(is_lowest, by_minus_one)
+    if wants_quotient:
+        lower.fail_if(overflows, IntegerOverflowError, OVERFLOW)
+    else:
+        dividend = builder.select(overflows, WORD(0), dividend)
     quotient, remainder = builder.sdiv(dividend, divisor), builder.srem(dividend, divisor)
     signs_differ = _is_negative(lower, builder.xor(remainder, divisor))
     adjust = builder.and_(signs_differ, builder.icmp_signed("!=", remainder, WORD(0)))
-    return (
-        builder.sub(quotient, builder.zext(adjust, WORD)),
-        builder.add(remainder, builder.select(adjust, divisor, WORD(0))),
-    )
+    if wants_quotient:
+        return builder.sub(quotient, builder.zext(adjust, WORD))
+    return builder.add(remainder, builder.select(adjust, divisor, WORD(0)))
 
 
 def _places(lower: "Lowering", places: Value) -> Value:
@@ -144,16 +149,23 @@ for _name, _compute in {
     "add": _arithmetic("add"),
     "sub": _arithmetic("sub"),
     "mul": _arithmetic("mul"),
-    "floordiv": lambda lower, left, right: _divide(lower, left, right)[0],
-    "mod": lambda lower, left, right: _divide(lower, left, right)[1],
+    "floordiv": lambda lower, left, right: _divide(lower, left, right, True),
+    "mod": lambda lower, left, right: _divide(lower, left, right, False),
     "pow": _power,
     "lshift": _shift_left,
     "rshift": lambda lower, value, places: lower.builder.ashr(value, _places(lower, places)),
 }.items():
     overrides(getattr(operator, _name), getattr(operator, f"i{_name}"))(on_ints(_compute))
 
-for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
-    overrides(getattr(operator, _name))(on_ints(_instruction("icmp_signed", _symbol), types.boolean))
+
+def _comparison(symbol: str) -> Callable[..., Operation | None]:
+    define = on_ints(_instruction("icmp_signed", symbol), types.boolean)
+    takes_none = symbol in ("==", "!=")
+    return lambda program, *sides: None if takes_none and may_be_none(*sides) else define(program, *sides)
+
+
+for _name, _symbol in COMPARISONS.items():
+    overrides(getattr(operator, _name))(_comparison(_symbol))
 
 
 def _bitwise(name: str) -> Callable[..., Operation | None]:

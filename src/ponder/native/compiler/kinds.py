@@ -1,5 +1,6 @@
 """The types that Ponder adds to Numba's."""
 
+import enum
 from typing import Any
 
 import numpy as np
@@ -54,9 +55,9 @@ class Record(Keyed):
 class Sequence(Keyed, types.IterableType):
     """Items that lie in memory, read only, with a length known at run time."""
 
-    def __init__(self, item: shapes.Shape) -> None:
-        self.item, self.dtype = item, type_of(item)
-        super().__init__(f"read-only list of {self.dtype}", item)
+    def __init__(self, shape: shapes.Sequence) -> None:
+        self.item, self.dtype, self.family = shape.item, type_of(shape.item), shape.family
+        super().__init__(f"read-only list of {self.dtype}", shape)
 
     @property
     def iterator_type(self) -> "Cursor":
@@ -73,6 +74,17 @@ class Cursor(Keyed, types.IteratorType):
     @property
     def yield_type(self) -> Type:
         return self.dtype
+
+
+class Row(types.List):
+    """A tuple whose length is known only at run time."""
+
+    def __init__(self, dtype: Type) -> None:
+        super().__init__(dtype)
+        self.name = f"row of {self.dtype}"
+
+    def __unliteral__(self) -> "Row":
+        return self
 
 
 class Vector(Keyed):
@@ -93,6 +105,7 @@ class Borrowed(types.Array):
     """An array that Python keeps alive. Counting references to it would dominate a hot loop."""
 
 
+register_default(Row)(models.ListModel)
 register_default(Code)(models.OpaqueModel)
 register_default(Unusable)(models.OpaqueModel)
 register_default(Vector)(models.OpaqueModel)
@@ -135,8 +148,8 @@ def type_of(shape: shapes.Shape) -> Type:
             return Borrowed(from_dtype(np.dtype(dtype)), dimensions, "AC"[contiguous], readonly=not writeable)
         case shapes.Tuple(items, named):
             return tuple_of([type_of(item) for item in items], named)
-        case shapes.Sequence(item):
-            return Sequence(item or shapes.INT)
+        case shapes.Sequence():
+            return Sequence(shape)
         case shapes.Record(cls, fields):
             return Record(cls, {name: type_of(field) for name, field in fields}, shape)
         case shapes.Constant(value):
@@ -155,6 +168,28 @@ def tuple_of(items: list[Type], named: type | None = None) -> Type:
 def class_of(kind: Type) -> type | None:
     """The Python class whose methods a value of this type has, if it is not built in."""
     return kind.cls if isinstance(kind, Record) else getattr(kind, "instance_class", None)
+
+
+def family(kind: Type) -> type | None:
+    """The Python type that a sequence stands for."""
+    if isinstance(kind, types.BaseTuple | Row):
+        return tuple
+    return list if isinstance(kind, types.List) else kind.family if isinstance(kind, Sequence) else None
+
+
+def is_ragged(kind: Type) -> bool:
+    """Whether a tuple's items are tuples of several lengths."""
+    return all(isinstance(item, types.BaseTuple) for item in kind) and len(set(map(len, kind))) > 1
+
+
+def loses(source: Type, target: Type) -> bool:
+    """Whether converting would turn 0.5 into 0, or 2 into True."""
+    source, target = required(source), required(target)
+    if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
+        return any(map(loses, source, target))
+    if isinstance(source, types.Float):
+        return is_whole(target)
+    return isinstance(source, types.Integer) and isinstance(target, types.Boolean)
 
 
 def required(kind: Type) -> Type:
@@ -183,10 +218,14 @@ def describe(kind: Type) -> str:
         return f"a {name}({shown})"
     if isinstance(kind, types.Array):
         return f"an array of {kind.dtype}" if kind.layout == "C" else "a strided array (copy it)"
-    for family, words in WORDS_FOR_TYPES:
-        if isinstance(kind, family):
+    if isinstance(kind, Sequence):
+        return f"a read-only {'IntEnum' if kind.family is enum.EnumType else kind.family.__name__}"
+    if isinstance(kind, Record):
+        return f"a {kind.cls.__name__} object"
+    for group, words in WORDS_FOR_TYPES:
+        if isinstance(kind, group):
             return words
-    return kind.what if isinstance(kind, Unusable) else f"a {kind}"
+    return kind.what if isinstance(kind, Unusable) else "a value of another kind"
 
 
 WORDS_FOR_TYPES = [
@@ -195,11 +234,12 @@ WORDS_FOR_TYPES = [
     (types.Float, "a float"),
     (types.NoneType, "a None"),
     (types.UnicodeType, "a str"),
+    (Row, "a tuple of varying length"),
     (types.List, "a list"),
-    (Sequence, "a read-only list"),
     (types.Set, "a set"),
     (types.DictType, "a dict"),
     (types.SliceType, "a slice"),
-    (types.EnumMember, "an Enum (use IntEnum)"),
+    (types.RangeType, "a range"),
+    (Code | Method | types.Callable, "a function"),
     (types.IteratorType, "an iterator"),
 ]

@@ -7,7 +7,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, lowering, types
 
 from ponder.native import origins
-from ponder.native.compiler import control, kinds, records, words
+from ponder.native.compiler import control, exactness, kinds, records, words
 from ponder.native.compiler.reading import is_expression
 from ponder.native.compiler.registry import Operation, Type, Value
 
@@ -35,6 +35,10 @@ class Lowering(lowering.Lower):
     @property
     def is_checked(self) -> bool:
         return origins.is_checked(self.loc.filename)
+
+    @property
+    def is_users(self) -> bool:
+        return not origins.is_ponders(self.loc.filename)
 
     def cast(self, value: Value, source: Type, target: Type) -> Value:
         return self.context.cast(self.builder, value, source, target)
@@ -69,20 +73,37 @@ class Lowering(lowering.Lower):
 
     def lower_inst(self, statement: Any) -> None:
         first = self.builder.block, len(self.function.blocks)
-        super().lower_inst(statement)
-        if not isinstance(statement, ir.Return) and not origins.is_ponders(self.loc.filename):
-            # Whatever else leaves the function is an error, which gets the user's line.
+        if isinstance(statement, ir.Return):
+            self.check_copy(statement.value, self.fndesc.restype)
+            self.place_errors(*first)
+            super().lower_inst(statement)
+        else:
+            super().lower_inst(statement)
+            self.place_errors(*first)
+
+    def place_errors(self, first: llvm.Block, added_from: int) -> None:
+        """Whatever leaves the function from these blocks is an error, which gets the user's line."""
+        if self.is_users:
             current = self.builder.block
-            for block in first[0], *self.function.blocks[first[1] :]:
+            for block in first, *self.function.blocks[added_from:]:
                 if isinstance(block.terminator, llvm.Ret):
                     self.builder.position_before(block.terminator)
                     control.note_place(self)
             self.builder.position_at_end(current)
 
+    def check_copy(self, variable: ir.Var, target: Type) -> None:
+        if self.is_users and (source := self.typeof(variable.name)) != target:
+            exactness.check_widening(self, self.loadvar(variable.name), source, target)
+
     def lower_assign(self, kind: Type, statement: ir.Assign) -> Value:
         node = statement.value
         if isinstance(node, ir.Const | ir.Global | ir.FreeVar):
             return self.cast(self.constant(node.value), self.program.type_of(node.value), kind)
+        if isinstance(node, ir.Var):
+            self.check_copy(node, kind)
+            # Shared first, since a tuple that becomes a row hands its items over to it.
+            source = self.typeof(node.name)
+            return self.cast(self.share(source, self.loadvar(node.name)), source, kind)
         return super().lower_assign(kind, statement)
 
     def lower_expr(self, kind: Type, expression: ir.Expr) -> Value:
@@ -93,6 +114,11 @@ class Lowering(lowering.Lower):
         elif is_expression(expression, "unary", "getiter"):
             operands = [expression.value]
             operation = self.operation(expression.fn if expression.op == "unary" else "getiter", operands)
+        elif expression.op == "build_tuple":
+            items = [(self.typeof(each.name), self.loadvar(each.name)) for each in expression.items]
+            built = kinds.tuple_of([each for each, _ in items])
+            value = self.context.make_tuple(self.builder, built, [self.share(*each) for each in items])
+            return self.cast(value, built, kind)
         elif expression.op == "getattr":
             operands = [expression.value]
             operation = records.attribute(self.program, self.typeof(expression.value.name), expression.attr)
@@ -114,6 +140,7 @@ class Lowering(lowering.Lower):
             return self.apply(
                 operation, [self.loadvar(each.name) for each in (owner, index, item)], types.none
             )
+        exactness.check_store(self, self.typeof(owner.name), self.loadvar(item.name), self.typeof(item.name))
         return super().lower_setitem(owner, index, item, signature)
 
     def lower_call(self, kind: Type, call: ir.Expr) -> Value:
@@ -131,7 +158,7 @@ class Lowering(lowering.Lower):
             values = [value for _, value in given]
             if isinstance(function, kinds.Method):
                 values.insert(0, self.builder.extract_value(self.loadvar(call.func.name), 0))
-            elif isinstance(function, kinds.Record):
+            elif isinstance(function, kinds.Record | kinds.Sequence):
                 values.insert(0, self.loadvar(call.func.name))
             return self.apply(operation, values, kind)
         return super().lower_call(kind, call)

@@ -5,7 +5,6 @@ Nothing is shared between kernels, so none can meet another's stale code.
 
 import dataclasses
 import enum
-import inspect
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,13 +12,12 @@ from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import numpy as np
-from numba.core import callconv, cgutils, compiler, errors, targetconfig, types
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import callconv, errors, types
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from ponder.native import origins, shapes
-from ponder.native.compiler import advice, integers, kinds, linking, records, states, tables, words
+from ponder.native.compiler import advice, binding, integers, kinds, linking, python, records, words
 from ponder.native.compiler.inference import Typing
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.registry import (
@@ -33,22 +31,7 @@ from ponder.native.compiler.registry import (
 )
 from ponder.native.compiler.routines import Routine
 
-__all__ = ["compile_kernel", "states", "tables"]  # importing the last two registers their operations
-
 MOST_NESTED_TYPINGS = 60
-
-
-def compile_kernel(function: FunctionType, arguments: shapes.Tuple, key: str) -> compiler.CompileResult:
-    """A kernel that takes the address of the packed arguments, and that of a workspace."""
-    flags = compiler.Flags()
-    flags.nrt = True
-    with global_compiler_lock, targetconfig.ConfigStack().enter(flags):
-        program = Program(f"ponder.{key}", function, arguments)
-        try:
-            with program.context.push_code_library(program.library):
-                return linking.link(program, program.routine(_entry, (types.intp,)))
-        except RefusalError as refusal:
-            raise advice.compile_error(refusal) from None
 
 
 class Program:
@@ -83,6 +66,7 @@ class Program:
             return types.literal(int(value))
         if type(value) in (str, slice):
             return types.literal(value)
+        advice.refuse_unsupported_value(value)
         if self._is_our_code(value):
             return kinds.Code(value)
         shape = words.constant_shape(value)
@@ -121,6 +105,10 @@ class Program:
             return self.invoke(callee.target, (callee.this, *given), keywords)
         if isinstance(callee, kinds.Record):
             return self.invoke(callee.cls.__call__, (callee, *given), keywords)
+        if isinstance(callee, kinds.Unusable):
+            raise RefusalError(f"{callee.what} cannot be called in compiled code. Use a plain function.")
+        if isinstance(callee, kinds.Sequence) and callee.family is enum.EnumType:
+            return self.invoke(python.member, (callee, *given))
         if isinstance(callee, types.NumberClass) and len(given) == 1:
             return integers.numpy_integer(callee.instance_type, given[0])
         for primitive in () if keywords else OVERRIDES.get(getattr(callee, "typing_key", callee), ()):
@@ -142,7 +130,9 @@ class Program:
         )
         if not is_record and not isinstance(callee, Primitive | FunctionType):
             raise RefusalError(advice.for_constant(target))
-        parameters, gather = self._bind(target if isinstance(callee, Primitive) else callee, given, keywords)
+        parameters, gather = binding.bind(
+            self, target if isinstance(callee, Primitive) else callee, given, keywords
+        )
         if is_record:
             result, emit = records.construct(self, callee, parameters)
         elif isinstance(callee, Primitive):
@@ -150,39 +140,6 @@ class Program:
         else:
             result, emit = self._call_routine(callee, tuple(parameters.values()))
         return result, lambda lower, values: emit(lower, gather(lower, values))
-
-    def _bind(
-        self, callee: Any, given: tuple[Type, ...], keywords: tuple[str, ...]
-    ) -> tuple[dict[str, Type], Any]:
-        """Each parameter's type, and a function that puts the values in that order, defaults included."""
-        signature, positional = inspect.signature(callee, follow_wrapped=False), len(given) - len(keywords)
-        try:
-            bound = signature.bind(*range(positional), **dict(zip(keywords, itertools.count(positional))))
-        except TypeError as error:
-            raise RefusalError(f"{callee.__qualname__}(): {error}.") from None
-        parameters = {}
-        for name, parameter in signature.parameters.items():
-            if parameter.kind is parameter.VAR_POSITIONAL:
-                parameters[name] = kinds.tuple_of([given[at] for at in bound.arguments.setdefault(name, ())])
-            else:
-                parameters[name] = (
-                    given[bound.arguments[name]]
-                    if name in bound.arguments
-                    else self.type_of(parameter.default)
-                )
-
-        def gather(lower: Lowering, values: list[Value]) -> list[Value]:
-            def value_of(name: str) -> Value:
-                at = bound.arguments.get(name)
-                if isinstance(at, tuple):
-                    return lower.context.make_tuple(
-                        lower.builder, parameters[name], [values[each] for each in at]
-                    )
-                return lower.constant(signature.parameters[name].default) if at is None else values[at]
-
-            return [value_of(name) for name in parameters]
-
-        return parameters, gather
 
     def _call_routine(self, function: FunctionType, given: tuple[Type, ...]) -> Operation:
         routine = self.routine(function, tuple(map(kinds.plain, given)))
@@ -208,6 +165,8 @@ class Program:
                 self._infer(routine)
             except RefusalError as refusal:
                 self._routines[key] = refusal
+            except Exception as error:
+                self._routines[key] = advice.for_function(function, error)
             finally:
                 self._unfinished.pop()
         found = self._routines[key]
@@ -247,34 +206,3 @@ class Program:
             if advice.is_users(refusal.place) or not code:
                 raise
             raise RefusalError(refusal.advice, (code.co_filename, code.co_firstlineno)) from None
-
-
-def _entry(address: int) -> Any:
-    return _call_with_packed_arguments(address)
-
-
-@Primitive
-def _call_with_packed_arguments(program: Program, address: Type) -> Operation:
-    given = kinds.type_of(program.arguments)
-    result, emit = program.invoke(program.function, tuple(given))
-    leaves = [
-        types.int64 if isinstance(leaf, kinds.Vector) else kinds.plain(leaf)
-        for leaf in states.leaf_types(result)
-    ]
-    flat = kinds.tuple_of(leaves)
-
-    def emit_call(lower: Lowering, values: list[Value]) -> Value:
-        builder = lower.builder
-        packed = words.read(
-            lower.site, program.arguments, builder.inttoptr(values[0], words.WORD.as_pointer())
-        )
-        returned = emit(lower, cgutils.unpack_tuple(builder, packed, len(given)))
-        parts = [
-            builder.ptrtoint(part, words.WORD)
-            if isinstance(leaf, kinds.Vector)
-            else lower.cast(part, leaf, plain)
-            for (leaf, part), plain in zip(states.leaves(builder, result, returned), leaves, strict=True)
-        ]
-        return lower.context.make_tuple(builder, flat, parts)
-
-    return flat, emit_call

@@ -1,17 +1,18 @@
 """Turns a function's bytecode into Numba's IR, in the form that `inlining` needs."""
 
 import dis
+import functools
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CellType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from numba.core import bytecode, errors, interpreter, ir, ir_utils, ssa
+from numba.core import bytecode, interpreter, ir, ir_utils, ssa
 from numba.core.analysis import compute_cfg_from_blocks
 
-from ponder.native.compiler import advice
-from ponder.native.compiler.registry import RefusalError
+from ponder.native import origins
+from ponder.native.compiler import absence, advice
 
 
 @dataclass
@@ -64,7 +65,40 @@ def redirect(block: ir.Block, old: int, new: int) -> None:
             setattr(block.terminator, side, new)
 
 
+class Default(NamedTuple):
+    """Stands for an inner function's default, which is computed where the function is defined."""
+
+    position: int
+
+
 class _Reader(interpreter.Interpreter):
+    def get(self, name: str) -> ir.Var:
+        """A loop or an inner function may name a variable that is assigned only further down."""
+        is_variable = name in self.code_cellvars or (name in self.code_locals and name.isidentifier())
+        if is_variable and (name in self.code_cellvars or name not in self.saved):
+            self.current_scope.get_or_define(name, self.loc)
+        return super().get(name)
+
+    @functools.cached_property
+    def saved(self) -> set[str]:
+        return absence.saved_by_comprehensions(self.func_id.code)
+
+    def op_LOAD_CONST(self, inst: Any, res: str) -> None:  # noqa: N802
+        """Numba would build the set of `n in {1, 2}` anew each time, and in an order of its own."""
+        if isinstance(value := self.code_consts[inst.arg], frozenset):
+            self.store(ir.Global("set", value, self.loc), res)
+        else:
+            super().op_LOAD_CONST(inst, res)
+
+    def store(self, value: Any, name: str, redefine: bool = False) -> ir.Var:
+        """A copy of a shared variable must stay a copy, since a call may change the original."""
+        target = super().store(value, name, redefine)
+        if isinstance(value, ir.Var) and value.name in self.code_cellvars:
+            for copy in self.assigner.src_invalidate.pop(value.name, ()):
+                self.assigner.dest_to_src.pop(copy, None)
+            self.assigner.unused_dests.discard(target.name)
+        return target
+
     def _remove_unused_temporaries(self) -> None:
         """Numba also merges temporaries into variables here, which loses one that `:=` uses twice."""
         unused = {name for name in self.assigner.unused_dests if name.startswith("$")}
@@ -81,10 +115,12 @@ def read(function: FunctionType) -> Body:
     reader = _Reader(identity)
     try:
         body = Body(reader.interpret(instructions))
-    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
-        raise RefusalError(advice.for_bytecode(error), (code.co_filename, reader.loc.line)) from None
+    except Exception as error:
+        raise advice.for_statement(reader, error) from None
     body.drop_unreachable()
     _bind_closures(body, function)
+    if not origins.is_ponders(code.co_filename):
+        absence.guard_unassigned(body, code)
     _add_latches(body)
     _split_variables(body, shared={*code.co_cellvars, *code.co_freevars})
     return body
@@ -128,7 +164,10 @@ def _bind_closures(body: Body, function: FunctionType) -> None:
                 for name, copy in zip(names, copies, strict=True)
             ]
             cells = tuple(CellType(None) for _ in names)
-            made.code = FunctionType(made.code, function.__globals__, None, None, cells)
+            given = built[made.defaults.name] if made.defaults else ir.Const(None, made.loc)
+            made.defaults = [] if isinstance(given, ir.Const) else list(given.items)
+            defaults = tuple(map(Default, range(len(made.defaults)))) or given.value
+            made.code = FunctionType(made.code, function.__globals__, None, defaults, cells)
 
 
 def _add_latches(body: Body) -> None:

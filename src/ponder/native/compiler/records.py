@@ -1,5 +1,6 @@
 """Fields, methods, class constants and constructors, for games, dataclasses and named tuples."""
 
+import functools
 import inspect
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
@@ -30,11 +31,15 @@ def attribute(program: "Program", kind: Type, name: str) -> Operation | None:
         return _field(kind, name)
     if isinstance(kind, types.BaseNamedTuple) and name in kind.fields:
         return None
+    if isinstance(kind, types.Integer) and name == "value":  # an IntEnum is compiled as its int
+        return kind, lambda lower, values: values[0]
     owner = kind.target if isinstance(kind, kinds.Code) else kinds.class_of(kind)
     found = MISSING if owner is None else inspect.getattr_static(owner, name, MISSING)
     if found is MISSING or (isinstance(kind, types.BaseNamedTuple) and callable(found) and _built_in(found)):
         known = (each for owners, each in METHODS.get(name, ()) if isinstance(kind, owners))
         return _bound(known_method, kind) if (known_method := next(known, None)) else None
+    if isinstance(found, functools.cached_property):
+        return program.invoke(found.func, (kind,))
     if isinstance(found, property):
         return program.invoke(found.fget, (kind,))
     if isinstance(found, classmethod):

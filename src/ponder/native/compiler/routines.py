@@ -16,7 +16,7 @@ from numba.core import (
     untyped_passes,
 )
 
-from ponder.native.compiler import advice, control, inlining
+from ponder.native.compiler import advice, control, flattening
 from ponder.native.compiler.inference import Inference, Types
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.registry import Type, Value
@@ -39,7 +39,7 @@ class Routine:
     size: int = 0  # 0 until it is written
 
     def prepare(self, program: "Program") -> Inference:
-        self.code = inlining.flatten(program, self.function, self.arguments).code
+        self.code = flattening.flatten(program, self.function, self.arguments).code
         self.code._definitions = ir_utils.build_definitions(self.code.blocks)
         postproc.PostProcessor(self.code).run()
         state = SimpleNamespace(func_ir=self.code, typemap=None, calltypes=None)
@@ -76,7 +76,7 @@ class Routine:
         lower.routine = self
         try:
             lower.lower_normal_function(lower.fndesc)
-        except (errors.NumbaError, NotImplementedError) as error:
+        except Exception as error:
             raise advice.for_statement(lower, error) from None
         lower.function.linkage = "internal"
         if self.size < ALWAYS_INLINED and not self.is_recursive:

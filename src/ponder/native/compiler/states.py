@@ -8,7 +8,7 @@ from numba.core import cgutils, types
 
 from ponder.core import values as python_values
 from ponder.native import containers
-from ponder.native.compiler import indexing, integers, kinds
+from ponder.native.compiler import advice, exactness, indexing, integers, kinds, rows
 from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value, method, replaces
 from ponder.native.compiler.words import WORD
 
@@ -35,19 +35,32 @@ def canonical(kind: Type) -> Type:
     ):
         if isinstance(kind, family):
             return widest
+    if isinstance(kind, kinds.Row):
+        raise RefusalError("the length of this tuple is not known when compiling. Keep the start in a field.")
     raise RefusalError(f"{kinds.describe(kind)} cannot be part of a state. {WHAT_STATES_ARE}")
 
 
 def joined(program: "Program", first: Type, second: Type) -> Type:
     """The canonical type that holds both."""
-    first, second = canonical(first), canonical(second)
+    first, second = canonical(_fitted(first, second)), canonical(_fitted(second, first))
     both = program.typing.unify_pairs(first, second)
     if both is None or _outline(first) != _outline(second):
+        are_uneven = kinds.is_ragged(kinds.tuple_of([first, second]))
         raise RefusalError(
             f"one state is {kinds.describe(first)} and another is {kinds.describe(second)}. "
-            "Give every state the same form."
+            + (advice.SAME_LENGTH if are_uneven else "Give every state the same form.")
         )
     return canonical(both)
+
+
+def _fitted(kind: Type, model: Type) -> Type:
+    """The type with each of its rows taken to be as long as that tuple of the model."""
+    if not isinstance(model, types.BaseTuple) or kinds.family(kind) is not tuple:
+        return kind
+    items = list(kind) if isinstance(kind, types.BaseTuple) else [kind.dtype] * len(model)
+    if len(items) != len(model):
+        return kind
+    return kinds.tuple_of(list(map(_fitted, items, model)), kinds.class_of(kind))
 
 
 def _outline(kind: Type) -> Any:
@@ -59,10 +72,15 @@ def convert(lower: "Lowering", value: Value, source: Type, target: Type) -> Valu
     required = kinds.required(source)
     value = lower.cast(value, source, required)
     if isinstance(target, types.BaseTuple):
-        items = zip(cgutils.unpack_tuple(lower.builder, value, len(target)), required, target, strict=True)
+        if isinstance(required, types.BaseTuple):
+            parts = cgutils.unpack_tuple(lower.builder, value, len(target))
+        else:
+            parts, required = rows.unpack(lower, required, value, len(target)), [required.dtype] * len(target)
+        items = zip(parts, required, target, strict=True)
         return lower.context.make_tuple(lower.builder, target, [convert(lower, *item) for item in items])
     if isinstance(target, types.Integer):
         return integers.narrow(lower, value, required, target)
+    exactness.check_widening(lower, value, required, target)
     return lower.cast(value, required, target)
 
 
@@ -157,7 +175,8 @@ def _settled(program: "Program", game: Type, start: Type) -> Operation:
     with program.blaming(game, "start"):
         kind, earlier = canonical(start), None
     while kind != earlier:
-        following, _ = program.invoke(_any_result, (game, kind))
+        with program.blaming(game, "actions"):
+            following, _ = program.invoke(_any_result, (game, kind))
         with program.blaming(game, "result"):
             kind, earlier = joined(program, kind, following), kind
     return _converted(start, kind, 1)
@@ -203,13 +222,17 @@ def _unbounded(program: Any, model: Type) -> Operation:
 def _replace(program: "Program", items: Type, index: Type, item: Type) -> Operation | None:
     if isinstance(items, types.Array):
         return program.invoke(python_values.replace_in_array, (items, index, item))
+    if isinstance(items, kinds.Row | kinds.Sequence) and kinds.family(items) is tuple:
+        return program.invoke(rows.replace, (items, index, item))
     if not isinstance(items, types.BaseTuple) or not kinds.is_whole(index):
         return None
     if isinstance(index, types.IntegerLiteral) and -len(items) <= index.literal_value < len(items):
         changed = _with_items(items, {index.literal_value % len(items): item})
         return changed[0], lambda lower, values: changed[1](lower, [values[0], values[2]])
     slots = [program.typing.unify_pairs(kinds.plain(each), kinds.plain(item)) for each in items]
-    if None in slots:
+    if None in slots or any(isinstance(slot, kinds.Row) for slot in slots):
+        if slots and None not in slots and isinstance(item, kinds.Row):
+            return program.invoke(_replace_with_row, (items, index, item))
         raise RefusalError(f"{kinds.describe(item)} does not fit every place in {kinds.describe(items)}.")
     result = kinds.tuple_of(slots, kinds.class_of(items))
 
@@ -227,6 +250,11 @@ def _replace(program: "Program", items: Type, index: Type, item: Type) -> Operat
         return lower.share(result, lower.context.make_tuple(builder, result, parts))
 
     return result, emit
+
+
+def _replace_with_row(items: Any, index: int, row: Any) -> Any:
+    """A row takes the length of the tuples that it joins, as in a board of rows."""
+    return python_values.replace(items, index, containers.like(items[index], row))
 
 
 def _with_items(items: Type, changes: dict[int, Type]) -> Operation:

@@ -1,0 +1,59 @@
+"""The way into a kernel: it unpacks the arguments, and flattens the result."""
+
+from types import FunctionType
+from typing import Any
+
+from numba.core import cgutils, compiler, targetconfig, types
+from numba.core.compiler_lock import global_compiler_lock
+
+from ponder.native import shapes
+from ponder.native.compiler import advice, kinds, linking, states, tables, words
+from ponder.native.compiler.lowering import Lowering
+from ponder.native.compiler.program import Program
+from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value
+
+__all__ = ["compile_kernel", "tables"]  # importing `tables` registers its operations
+
+
+def compile_kernel(function: FunctionType, arguments: shapes.Tuple, key: str) -> compiler.CompileResult:
+    """A kernel that takes the address of the packed arguments, and that of a workspace."""
+    flags = compiler.Flags()
+    flags.nrt = True
+    with global_compiler_lock, targetconfig.ConfigStack().enter(flags):
+        program = Program(f"ponder.{key}", function, arguments)
+        try:
+            with program.context.push_code_library(program.library):
+                return linking.link(program, program.routine(_entry, (types.intp,)))
+        except RefusalError as refusal:
+            raise advice.compile_error(refusal) from None
+
+
+def _entry(address: int) -> Any:
+    return _call_with_packed_arguments(address)
+
+
+@Primitive
+def _call_with_packed_arguments(program: Program, address: Type) -> Operation:
+    given = kinds.type_of(program.arguments)
+    result, emit = program.invoke(program.function, tuple(given))
+    leaves = [
+        types.int64 if isinstance(leaf, kinds.Vector) else kinds.plain(leaf)
+        for leaf in states.leaf_types(result)
+    ]
+    flat = kinds.tuple_of(leaves)
+
+    def emit_call(lower: Lowering, values: list[Value]) -> Value:
+        builder = lower.builder
+        packed = words.read(
+            lower.site, program.arguments, builder.inttoptr(values[0], words.WORD.as_pointer())
+        )
+        returned = emit(lower, cgutils.unpack_tuple(builder, packed, len(given)))
+        parts = [
+            builder.ptrtoint(part, words.WORD)
+            if isinstance(leaf, kinds.Vector)
+            else lower.cast(part, leaf, plain)
+            for (leaf, part), plain in zip(states.leaves(builder, result, returned), leaves, strict=True)
+        ]
+        return lower.context.make_tuple(builder, flat, parts)
+
+    return flat, emit_call

@@ -1,0 +1,134 @@
+"""Rids a function of what inference cannot type: generators, closures and branches that are never taken.
+
+What is known early is folded: a module's attributes, `hasattr`, `is None` and loops over nothing.
+"""
+
+import inspect
+import operator
+from collections import Counter
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from numba.core import ir, types
+
+from ponder.native.compiler import advice, inlining, kinds, python, records
+from ponder.native.compiler.facts import CONSTANTS, UNKNOWN, Facts
+from ponder.native.compiler.reading import Body, is_expression
+from ponder.native.compiler.registry import RefusalError, Type
+
+if TYPE_CHECKING:
+    from ponder.native.compiler.program import Program
+
+
+def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, ...]) -> Body:
+    """The IR of a function, with no generator or closure left in it."""
+    flattener = _Flattener(Facts(program, inlining.read_with_polls(function), arguments))
+    if inspect.isgeneratorfunction(function):
+        flattener.inliner.return_list()
+    while flattener.step():
+        pass
+    for each in flattener.body.assignments():
+        if is_expression(made := each.value, "make_function"):
+            if made.closure or made.defaults:
+                raise RefusalError(advice.NO_CLOSURES, (each.loc.filename, each.loc.line))
+            each.value = ir.Global("function", made.code, each.loc)
+    return flattener.body
+
+
+class _Flattener:
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.body, self.inliner = facts, facts.body, inlining.Inliner(facts)
+
+    def step(self) -> bool:
+        """Make one change, if any is left to make."""
+        self.facts.refresh()
+        if self.fold():
+            return True
+        self.drop_unused()
+        calls = {
+            each: callee for each in self.body.assignments() if (callee := self.facts.callee(each.value))
+        }
+        generators = {each.value: each for each in calls if inspect.isgeneratorfunction(calls[each].function)}
+        for call, callee in calls.items():
+            given = [self.facts.origin(argument) for argument in call.value.list_vars()]
+            takes_code = any(
+                is_expression(each, "make_function") or _among(each, generators) for each in given
+            )
+            if call.value not in generators and (takes_code or python.is_stand_in(callee.function)):
+                self.inliner.inline_call(call, callee)
+                return True
+        users = {made: self.facts.users(made) for made in generators}
+        for made, call in generators.items():
+            is_looped_over = len(users[made]) == 1 and is_expression(users[made][0], "iternext")
+            if is_looped_over and not self.inliner.is_entered_again(call, users[made][0]):
+                self.inliner.inline_loop(call, calls[call], users[made][0])
+                return True
+        for made, call in generators.items():
+            if not any(_among(user, generators) for user in users[made]):
+                resumable = any(is_expression(user, "iternext") for user in users[made])
+                self.inliner.inline_call(call, calls[call], resumable)
+                return True
+        return False
+
+    def fold(self) -> bool:
+        changed = False
+        for assignment in self.body.assignments():
+            if isinstance(assignment.value, ir.Expr) and (known := self.known(assignment)) is not UNKNOWN:
+                assignment.value = ir.Global("folded", known, assignment.loc)
+                changed = True
+        for block in self.body.blocks.values():
+            if (
+                isinstance(branch := block.terminator, ir.Branch)
+                and type(self.facts.value(branch.cond)) is bool
+            ):
+                block.body[-1] = ir.Jump(
+                    branch.truebr if self.facts.value(branch.cond) else branch.falsebr, branch.loc
+                )
+                changed = True
+        if changed:
+            self.body.drop_unreachable()
+        return changed
+
+    def known(self, assignment: ir.Assign) -> Any:
+        expression = assignment.value
+        if expression.op == "getattr":
+            return self.facts.value(assignment.target)
+        if expression.op == "binop" and expression.fn in (operator.is_, operator.is_not):
+            kind = self.facts.kind(expression.lhs) if self.facts.value(expression.rhs) is None else None
+            if is_expression(self.facts.origin(expression.lhs), "make_function"):
+                return expression.fn is operator.is_not
+            if kind is not None and not isinstance(kind, types.Optional):
+                return (kind == types.none) == (expression.fn is operator.is_)
+        if expression.op == "pair_second":
+            items = self.facts.kind(self.facts.origin(expression.value).value)
+            return False if items == kinds.tuple_of([]) else UNKNOWN
+        if expression.op == "getitem" and _among(self.facts.value(expression.value), (tuple, list)):
+            return None  # an inner function's annotation
+        if expression.op == "call" and expression.args:
+            function, first = self.facts.value(expression.func), expression.args[0]
+            if function is bool and type(self.facts.value(first)) is bool:
+                return self.facts.value(first)
+            if function is hasattr and (kind := self.facts.kind(first)) is not None:
+                return records.has(kind, self.facts.value(expression.args[1]))
+        return UNKNOWN
+
+    def drop_unused(self) -> None:
+        """Remove what folding and inlining left behind, since inference could not type it."""
+        while True:
+            statements = [each for block in self.body.blocks.values() for each in block.body]
+            mentions = Counter(variable.name for each in statements for variable in each.list_vars())
+            unused = {
+                id(each)
+                for each in self.body.assignments()
+                if mentions[each.target.name] == 1
+                if isinstance(each.value, (*CONSTANTS, ir.Var))
+                or is_expression(each.value, "make_function", "build_tuple")
+            }
+            if not unused:
+                return
+            for block in self.body.blocks.values():
+                block.body = [each for each in block.body if id(each) not in unused]
+
+
+def _among(node: Any, expressions: Any) -> bool:
+    return any(node is each for each in expressions)
