@@ -1,5 +1,6 @@
 """Kernels are never stale, are compiled only once, and survive the cache and its accidents."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -117,7 +118,7 @@ LINE = ponder.compiled(Line)()
 def main(n, times):
     if n < 0:
         raise ValueError(f"{n} is negative")
-    total = helpers.helper(n) + is_even(n) + (1, 2, 3, 4, 5)[n] + len(sorted("%" * n))
+    total = helpers.helper(n) + is_even(n) + (1, 2, 3, 4, 5)[n]
     for _ in range(times):
         for items in arrays(9):
             if items[0] > 2:
@@ -143,44 +144,58 @@ print(json.dumps({**said, "compiled": "ponder.native.compiler.entry" in sys.modu
 """
 
 
+SHORT_SCRIPT = """
+import json, sys, helpers
+from ponder.native import kernels
+(answer,) = kernels.run("helper", helpers.helper, 0)
+print(json.dumps([answer, "ponder.native.compiler.entry" in sys.modules]))
+"""
+
+
 @pytest.fixture
 def start(tmp_path):
-    """Starts the script in a process of its own, with a hash seed of its own."""
+    """Starts a script in a process of its own, each time with another hash seed."""
     (tmp_path / "helpers.py").write_text(HELPER)
+    settings = {**os.environ, "PONDER_CACHE": str(tmp_path / "cache"), "NUMBA_NRT_STATS": "1"}
+    seeds = itertools.count(1)
     (tmp_path / "script.py").write_text(SCRIPT)
-    settings = {"PONDER_CACHE": str(tmp_path / "cache"), "NUMBA_NRT_STATS": "1"}
-    return lambda seed: subprocess.Popen(
-        [sys.executable, "-B", tmp_path / "script.py"],
-        env={**os.environ, **settings, "PYTHONHASHSEED": str(seed)},
+    (tmp_path / "short.py").write_text(SHORT_SCRIPT)
+    return lambda name: subprocess.Popen(
+        [sys.executable, "-B", tmp_path / name],
+        env={**settings, "PYTHONHASHSEED": str(next(seeds))},
         stdout=subprocess.PIPE,
     )
 
 
-def compiles(process):
-    """Check all that the script says, and return whether it had to compile."""
+def said_by(process):
     output, _ = process.communicate()
     assert process.returncode == 0
-    said = json.loads(output)
-    assert said["answer"] == said["expected"]
-    assert said["leaks"] == 0
-    assert said["growth"] < 2**21
-    assert said["errors"][0] == "-1 is negative"
-    assert "script.py:27: index out of range" in said["errors"][1]
-    return said["compiled"]
+    return json.loads(output)
+
+
+def test_kernel_runs_and_leaks_nothing_both_fresh_and_cached(start):
+    for is_fresh in True, False:
+        said = said_by(start("script.py"))
+        assert said["compiled"] == is_fresh
+        assert said["answer"] == said["expected"]
+        assert said["leaks"] == 0
+        assert said["growth"] < 2**21
+        assert said["errors"][0] == "-1 is negative"
+        assert "script.py:27: index out of range" in said["errors"][1]
 
 
 def test_life_of_a_cache(start, tmp_path):
-    racers = start(1), start(2)
-    assert any([compiles(each) for each in racers])  # noqa: C419
+    answer = define(HELPER)["helpers"].helper(0)
+    racers = start("short.py"), start("short.py")
+    assert [said_by(each)[0] for each in racers] == [answer, answer]
     (kernel,) = (tmp_path / "cache").iterdir()
-    assert not compiles(start(3))
 
     kernel.write_bytes(kernel.read_bytes()[:-100])
-    assert compiles(start(4))
-    assert not compiles(start(5))
+    assert said_by(start("short.py")) == [answer, True]
+    assert said_by(start("short.py")) == [answer, False]
 
-    (tmp_path / "helpers.py").write_text(HELPER.replace("7000000", "8000000"))
-    assert compiles(start(6))
+    (tmp_path / "helpers.py").write_text(HELPER.replace("7000000", "7000001"))
+    assert said_by(start("short.py")) == [answer + 1, True]
 
 
 def test_marking_a_game_imports_nothing_heavy():

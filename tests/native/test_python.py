@@ -1,7 +1,7 @@
 """Ordinary Python gives the same answers compiled."""
 
 # These are written as people write, not as a linter would like.
-# ruff: noqa: B905, E731, RUF005, RUF007, RUF012, SIM, UP028
+# ruff: noqa: C405, C416, C417, B905, E731, RUF005, RUF007, RUF012, SIM, UP028
 
 import enum
 import functools

@@ -1,6 +1,6 @@
 """What cannot be compiled gets one short error, with the user's line and what to write instead."""
 
-# ruff: noqa: F821, SIM
+# ruff: noqa: RET504, F821, SIM
 
 import collections
 import enum

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ponder.core.errors import IntegerOverflowError
 
@@ -17,8 +17,7 @@ def replace(items: Items, index: int, value: Any) -> Items:
         return replace_in_array(items, index, value)
     changed = list(source)
     changed[index] = value
-    result: Items = getattr(source, "_make", tuple)(changed)
-    return result
+    return cast(Items, getattr(source, "_make", tuple)(changed))
 
 
 def replace_in_array(items: Items, index: int, value: Any) -> Items:

@@ -27,7 +27,7 @@ class AsState:
 
 
 class Call:
-    """A function and its arguments. Its result comes back as a flat tuple of numbers and vectors' addresses."""
+    """A function and its arguments. The result comes back flat, as numbers and vectors' addresses."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         assert isinstance(function, FunctionType)

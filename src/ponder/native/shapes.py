@@ -102,7 +102,7 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
     if state and isinstance(value, list | set | frozenset):
         return Unusable(f"a {type(value).__name__}")
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
-        items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)  # type: ignore[union-attr]
+        items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)
         if isinstance(value, tuple) or not items:
             return _tuple_shape(items, type(value) if hasattr(value, "_fields") else None, state)
         shared = _join_all(items) or Unusable("a list of unlike things")

@@ -66,7 +66,7 @@ SYNTAX = {
     "BUILD_CONST_KEY_MAP": NO_DICTS,
     "LOAD_SUPER_ATTR": NO_SUPER,
     "STORE_GLOBAL": "compiled code cannot change a global. Keep what changes in the state.",
-    "STORE_ATTR": "compiled code cannot change a field. Keep what changes in the state, and return a new one.",
+    "STORE_ATTR": "compiled code cannot change a field. Keep what changes in the state.",
     "IMPORT_NAME": "compiled code cannot import. Move the import to the top of the file.",
     "BEFORE_WITH": "`with` cannot be compiled. Do this before the search, and keep the result in a field.",
     "UNPACK_EX": "a starred target cannot be compiled. Unpack every item, or index the tuple.",

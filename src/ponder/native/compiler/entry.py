@@ -1,7 +1,7 @@
 """The way into a kernel: it unpacks the arguments, and flattens the result."""
 
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from numba.core import cgutils, compiler, targetconfig, types
 from numba.core.compiler_lock import global_compiler_lock
@@ -23,7 +23,7 @@ def compile_kernel(function: FunctionType, arguments: shapes.Tuple, key: str) ->
         program = Program(f"ponder.{key}", function, arguments)
         try:
             with program.context.push_code_library(program.library):
-                return linking.link(program, program.routine(_entry, (types.intp,)))
+                return linking.link(program, program.routine(cast(FunctionType, _entry), (types.intp,)))
         except RefusalError as refusal:
             raise advice.compile_error(refusal) from None
 

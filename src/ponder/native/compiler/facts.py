@@ -20,7 +20,7 @@ UNKNOWN = object()
 
 
 class Callee(NamedTuple):
-    function: FunctionType
+    function: Any
     receiver: list[ir.Var]  # `self`, for a method
     shared: list[ir.Var] | None  # the variables of an inner function's closure
 

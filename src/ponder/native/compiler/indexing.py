@@ -83,7 +83,8 @@ def _items(
 ) -> tuple[shapes.Shape | None, Value, Value]:
     """Where the items of a tuple or read-only list lie: their shape if they are words, address and count."""
     if isinstance(kind, kinds.Sequence):
-        return kind.item, *cgutils.unpack_tuple(lower.builder, value, 2)
+        start, length = cgutils.unpack_tuple(lower.builder, value, 2)
+        return kind.item, start, length
     if not len(kind):
         return None, WORD.as_pointer()(None), WORD(0)
     uniform = kinds.tuple_of([item] * len(kind), kinds.class_of(kind))

@@ -101,7 +101,7 @@ class Inference(typeinfer.TypeInferer):
 
     def settle(self) -> None:
         """Apply the constraints until the types stop changing. Only the errors left then are real."""
-        before, failures = None, []
+        before, failures = None, list[tuple[Any, Exception]]()
         while before != (after := self.get_state_token()):
             before, failures = after, []
             for constraint in self.constraints.constraints:

@@ -245,7 +245,7 @@ def _on_words(compute: Callable[..., Value]) -> Primitive:
     return Primitive(define)
 
 
-for _function, _compute in {
+ON_WORDS: dict[Any, Callable[..., Value]] = {
     bits.word: lambda builder, value: value,
     bits.add: lambda builder, left, right: builder.add(left, right),
     bits.multiply: lambda builder, left, right: builder.mul(left, right),
@@ -253,5 +253,6 @@ for _function, _compute in {
     bits.shift_right: lambda builder, value, places: builder.lshr(value, builder.and_(places, WORD(63))),
     bits.count: lambda builder, value: builder.ctpop(value),
     bits.lowest: lambda builder, value: builder.cttz(value, cgutils.false_bit),
-}.items():
-    replaces(_function)(_on_words(_compute))
+}
+for _function, _instructions in ON_WORDS.items():
+    replaces(_function)(_on_words(_instructions))

@@ -121,7 +121,7 @@ class Program:
         callee = self.replacement(target)
         if isinstance(target, Primitive):
             positional = len(given) - len(keywords)
-            operation = callee.define(
+            operation: Operation | None = callee.define(
                 self, *given[:positional], **dict(zip(keywords, given[positional:], strict=True))
             )
             return operation or advice.refuse_call(target, given)

@@ -67,7 +67,7 @@ def _field(record: kinds.Record, name: str) -> Operation:
     if isinstance(kind, kinds.Unusable):
         raise RefusalError(
             f"the field {name!r} is {kind.what}, which compiled code cannot use. "
-            "Make it a number, a tuple or a NumPy array."
+            "Make it a number, a tuple, a NumPy array or a plain function."
         )
 
     def emit(lower: "Lowering", values: list[Value]) -> Value:
