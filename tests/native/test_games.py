@@ -466,3 +466,14 @@ def gives_up(game, n):
 
 def test_solvers_called_from_compiled_code():
     assert solved_alike(Errands, MAZE, solver=ponder.AStar(gives_up)) == 3 * (7 + 3 + 3) + 4 + 3 + 2
+
+
+INNER = as_compiled(Counting)()
+
+
+def steps_left(game, n):
+    return ponder.BreadthFirst().solve(INNER, n, nodes=9).expanded
+
+
+def test_inner_game_may_be_marked_as_compiled():
+    assert ponder.AStar(steps_left).solve(INNER).cost == 3

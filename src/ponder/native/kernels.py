@@ -55,9 +55,9 @@ class Call:
                 from ponder.native.compiler.entry import compile_kernel
 
                 kernel = compile_kernel(self._function, self._shape, self.key)
-                verify()
-            cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
-            _loaded[self.key] = kernel.entry_point
+        verify()  # outside the lock, since it may run solvers that load kernels on other threads
+        cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
+        _loaded.setdefault(self.key, kernel.entry_point)
 
     def run(self, workspace: Workspace) -> Any:
         """Run the loaded code, without holding Python's global lock."""
