@@ -24,14 +24,16 @@ from ponder.native.budget import EXPANDED, Budget
 from ponder.native.containers import like, recycle_vectors, unbounded, vector, vectors_in_use, zero_cost
 
 FIRST_SURVEY = 1024  # expansions
+MOST_REMEMBERED = 2**17  # states, in one iteration
 
 
 @dataclass(frozen=True)
 class IDAStar(Solver):
     """Finds a cheapest plan if the heuristic never overestimates, in very little memory.
 
-    It searches a state again for each path that leads there, so it suits games with few short cycles and
-    few distinct costs.
+    Each iteration remembers its first states, which is enough to make small games with many cycles easy.
+    Beyond those, it searches a state again for each path that leads there. So it suits large games with
+    few short cycles and few distinct costs.
     """
 
     heuristic: Heuristic | None = None
@@ -61,8 +63,7 @@ class IDAStar(Solver):
         """Search the paths within `bound`. Also returns the least bound that would let a new one in."""
         heuristic, zero, next_bound = self.heuristic, zero_cost(game, start), unbounded(bound)
         stack, path = vector((start, zero, first_estimate, 0)), vector(start)
-        if hasattr(game, "cost"):
-            reached_free, free_costs = empty_tree(game, start), vector(zero)
+        known, known_costs = empty_tree(game, start), vector(zero)
 
         path.append(start)  # path[depth - 1] is the parent; the start is its own
         stack.append((start, zero, first_estimate, 1))
@@ -83,12 +84,9 @@ class IDAStar(Solver):
                 if not hasattr(game, "actions_after") and same(child, previous):
                     continue
                 cost = so_far + step
-                # The bound cannot end a cycle of free steps, so the states that those reach are kept.
-                if (
-                    hasattr(game, "cost")
-                    and cost == so_far
-                    and not _improves(reached_free, free_costs, child, cost)
-                ):
+                # Free steps are always remembered, since no bound could end a cycle of them.
+                has_room = not hasattr(game, "actions_after") and len(known_costs) < MOST_REMEMBERED
+                if (has_room or cost == so_far) and not _improves(known, known_costs, child, cost):
                     continue
                 remaining = estimate_after(heuristic, game, state, estimate, child)
                 total = cost + remaining

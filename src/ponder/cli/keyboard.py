@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import readchar
-from readchar import key
+from blessed import Terminal
 from rich.console import Console, Group
 from rich.text import Text
 
@@ -14,21 +13,22 @@ from ponder.core.errors import InputError
 from ponder.view.terminal import draw
 from ponder.view.text import printable
 
-ARROWS = {key.UP: "up", key.DOWN: "down", key.LEFT: "left", key.RIGHT: "right"}
-ARROWS |= {code.replace("[", "O"): name for code, name in ARROWS.items()}  # the keypad's other mode
-ENTER = (key.ENTER, key.CR, key.LF)
-ERASE = (key.BACKSPACE, key.CTRL_H, key.CTRL_Z)
+ARROWS = {"KEY_UP": "up", "KEY_DOWN": "down", "KEY_LEFT": "left", "KEY_RIGHT": "right"}
+ENTER, ERASE = ("\r", "\n"), ("\x7f", "\b")
+QUIT, NEXT, RESTART = "\x04", "\x0e", "\x12"  # Ctrl with D, N and R
 KEYS = "Backspace undo · ? hint · Ctrl-R restart · Ctrl-N next · Ctrl-D quit"
 MOST_LISTED = 60
 
 
 def play_all(job: Job) -> None:
     """Play each problem in turn."""
-    console = Console(highlight=False)
+    console, terminal = Console(highlight=False), Terminal()
     playable = [problem for problem in job.problems if problem.game is not None] or [job.only_problem()]
-    with console.screen():
+    with console.screen(), terminal.cbreak():
         for problem in playable:
-            screen = _Screen(console, problem.name, Session(job, problem.game), problem is playable[-1])
+            screen = _Screen(
+                console, terminal, problem.name, Session(job, problem.game), problem is playable[-1]
+            )
             if not screen.play():
                 break
     console.print(
@@ -39,6 +39,7 @@ def play_all(job: Job) -> None:
 @dataclass
 class _Screen:
     console: Console
+    terminal: Terminal
     title: str
     session: Session
     is_last: bool
@@ -49,14 +50,15 @@ class _Screen:
         """Returns whether to go on to the next problem."""
         while not (self.session.is_won() and self.is_last):
             self.draw()
-            pressed, self.note = readchar.readkey(), ""
-            if pressed == key.CTRL_D or (
+            stroke, self.note = self.terminal.inkey(), ""
+            pressed = stroke.name if stroke.name in ARROWS else str(stroke)
+            if pressed == QUIT or (
                 pressed in ENTER
                 and self.typed.strip().lower() in ("q", "quit")
                 and not self.session.find(self.typed)
             ):
                 return False
-            if pressed == key.CTRL_N or (pressed in ENTER and self.session.is_won()):
+            if pressed == NEXT or (pressed in ENTER and self.session.is_won()):
                 return True
             try:
                 self.press(pressed)
@@ -70,7 +72,7 @@ class _Screen:
             self.typed = self.typed[:-1]
         elif pressed in ERASE:
             session.undo()
-        elif pressed == key.CTRL_R:
+        elif pressed == RESTART:
             session.restart()
         elif pressed == "?" and not self.typed:
             self.submit("hint")
@@ -79,7 +81,7 @@ class _Screen:
         elif pressed in ENTER:
             line, self.typed = self.typed.strip(), ""
             self.submit(line)
-        elif pressed.isprintable():
+        elif pressed.isprintable() and pressed not in ARROWS:
             self.typed += pressed
 
     def submit(self, line: str) -> None:

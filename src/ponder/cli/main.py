@@ -30,6 +30,7 @@ app = App(
     version=_version,
     default_parameter=Parameter(negative=(), show_default=False),
     result_action="return_value",
+    suppress_keyboard_interrupt=False,
 )
 app.command(solve.solve)
 app.command(play.play)

@@ -10,7 +10,7 @@ from ponder.view.text import printable
 
 # Shapes differ as well as colours, so that no one needs to tell the colours apart.
 GROUND = {"": ("  ", ""), "floor": ("  ", ""), "wall": ("██", "bright_black"), "goal": ("··", "bold yellow")}
-PIECES = {"player": ("@@", "bold cyan"), "box": ("[]", "bold yellow"), "placed": ("[]", "bold white on blue")}
+PIECES = {"player": ("@@", "bold cyan"), "box": ("[]", "bold yellow"), "placed": ("<>", "bold white on blue")}
 LABELS = {"placed": "bold white on blue"}
 
 

@@ -118,6 +118,7 @@ def read(function: FunctionType) -> Body:
     except Exception as error:
         raise advice.for_statement(reader, error) from None
     body.drop_unreachable()
+    _join_split_loop_heads(body)
     _bind_closures(body, function)
     if not origins.is_ponders(code.co_filename):
         absence.guard_unassigned(body, code)
@@ -168,6 +169,17 @@ def _bind_closures(body: Body, function: FunctionType) -> None:
             made.defaults = [] if isinstance(given, ir.Const) else list(given.items)
             defaults = tuple(map(Default, range(len(made.defaults)))) or given.value
             made.code = FunctionType(made.code, function.__globals__, None, defaults, cells)
+
+
+def _join_split_loop_heads(body: Body) -> None:
+    """A long loop's first instruction has a prefix, and Numba gives that a block of its own."""
+    graph = compute_cfg_from_blocks(body.blocks)
+    for label, block in list(body.blocks.items()):
+        sources = [source for source, _ in graph.predecessors(label)]
+        if any(block.find_exprs("iternext")) and len(sources) == 1:
+            prefix = body.blocks.get(sources[0])
+            if prefix and len(prefix.body) == 1 and isinstance(prefix.terminator, ir.Jump):
+                prefix.body = body.blocks.pop(label).body
 
 
 def _add_latches(body: Body) -> None:

@@ -17,7 +17,7 @@ from ponder.worlds.world import Request
 
 NEARLY_SOLVED = 24  # by Manhattan; such a board seldom needs the tables
 QUICK_TRY, LONG_TRY = 5_000_000, 20_000_000  # nodes
-BEAM_EFFORT = 10_000_000  # the width times the cells squared, as a plan's length and a node's cost both grow
+BEAM_EFFORT = 6_000_000  # the width times the cells squared, as a plan's length and a node's cost both grow
 
 
 def best_heuristic(game: NPuzzle) -> Heuristic:
@@ -40,8 +40,8 @@ def _stages(game: NPuzzle, start: State, chosen: Heuristic | None) -> Iterator[S
             yield IDAStar(manhattan), QUICK_TRY
         # A long, narrow board can take hours to solve optimally.
         yield IDAStar(heuristic), None if cells <= 12 or game.rows == game.columns else LONG_TRY
-    width = BEAM_EFFORT // cells**2
+    width, layers = BEAM_EFFORT // cells**2, cells * (game.rows + game.columns)
     while True:
         # A beam can get lost near the goal, where tiles must leave their homes. A wider one starts afresh.
-        yield Beam(heuristic, width), width * 2 * cells * (game.rows + game.columns)
-        width *= 3
+        yield Beam(heuristic, width), width * layers
+        width, layers = 2 * width, layers * 5 // 4
