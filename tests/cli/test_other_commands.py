@@ -66,7 +66,8 @@ def test_demo(ponder_):
 
 
 def test_help_loads_neither_numba_nor_numpy():
-    code = "import sys; from ponder.cli.main import run; run(['--help']); assert not {'numba', 'numpy'} & set(sys.modules)"
+    code = "import sys; from ponder.cli.main import run; run(['--help'])"
+    code += "; assert not {'numba', 'numpy'} & set(sys.modules)"
     assert (
         "solve"
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

@@ -110,7 +110,8 @@ def test_bad_usage(ponder_, arguments, message):
         ("class Game:\n    def start(self)\n", "broken.py:2: SyntaxError"),
         ("\nimport absent_module\n", "broken.py:2: ModuleNotFoundError"),
         (
-            "class Game:\n    def start(self):\n        return 1 / 0\n    actions = result = is_goal = start\n",
+            "class Game:\n    def start(self):\n        return 1 / 0\n"
+            "    actions = result = is_goal = start\n",
             "broken.py:3: ZeroDivisionError",
         ),
         ("class Game:\n    def __init__(self, size): pass\n", "--set size="),

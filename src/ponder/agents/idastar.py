@@ -84,9 +84,9 @@ class IDAStar(Solver):
                 if not hasattr(game, "actions_after") and same(child, previous):
                     continue
                 cost = so_far + step
-                # Free steps are always remembered, since no bound could end a cycle of them.
-                has_room = not hasattr(game, "actions_after") and len(known_costs) < MOST_REMEMBERED
-                if (has_room or cost == so_far) and not _improves(known, known_costs, child, cost):
+                if _is_worth_remembering(game, known, cost == so_far) and not _improves(
+                    known, known_costs, child, cost
+                ):
                     continue
                 remaining = estimate_after(heuristic, game, state, estimate, child)
                 total = cost + remaining
@@ -95,6 +95,13 @@ class IDAStar(Solver):
                 else:
                     next_bound = min(next_bound, total)
         return failure(UNSOLVABLE, start), next_bound
+
+
+def _is_worth_remembering(game: Any, known: Tree, is_free: bool) -> bool:
+    """A free step always is, as no bound ends a cycle of them. A game that trims its own moves opts out."""
+    if hasattr(game, "cost") and is_free:
+        return True
+    return not hasattr(game, "actions_after") and len(known.states) < MOST_REMEMBERED
 
 
 def _improves(tree: Tree, costs: list[float], state: Any, cost: float) -> bool:

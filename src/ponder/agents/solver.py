@@ -1,7 +1,9 @@
 """What every solver offers: `solve`, from Python and from compiled code."""
 
 import dataclasses
+import inspect
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from ponder.agents.search import (
@@ -10,13 +12,13 @@ from ponder.agents.search import (
     cheapest_step,
     failure,
 )
-from ponder.core.errors import GameError
+from ponder.core.errors import CompileError, GameError
 from ponder.core.game import Action, Puzzle, State
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
 from ponder.native.budget import EXPANDED, GENERATED, Budget
 from ponder.native.containers import recycle_vectors, settled, vector, vectors_in_use, zero_cost
-from ponder.native.marks import compiled_as
+from ponder.native.marks import compiled_as, is_compiled
 
 NO_NODE_LIMIT = 2**62
 STATUSES = ("solved", "unsolvable", "limit")
@@ -71,6 +73,11 @@ class Solver(ABC):
         heuristic = getattr(self, "heuristic", None)
         if heuristic is not None and not callable(heuristic):
             raise GameError(f"A heuristic is a function of (game, state), not {heuristic!r}.")
+        if is_compiled(game) and (isinstance(heuristic, partial) or inspect.ismethod(heuristic)):
+            raise CompileError(
+                "A partial or a bound method cannot be compiled as a heuristic. Use a plain function or a "
+                "lambda of (game, state). Pass a method of the game by its class, as in Game.estimate."
+            )
         if hasattr(heuristic, "prepare"):
             return dataclasses.replace(self, heuristic=heuristic.prepare(game))  # type: ignore[type-var, union-attr]
         return self

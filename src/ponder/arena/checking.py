@@ -28,7 +28,7 @@ TOLERANCE = 1e-9
 @dataclass(frozen=True)
 class Fault:
     kind: str
-    """One of: error, changes-state, unhashable, varies, bad-cost, differs-compiled, overestimates, bad-hook."""
+    """error, changes-state, unhashable, varies, bad-cost, differs-compiled, overestimates or bad-hook."""
     message: str
     state: Any
     actions: list[str]
@@ -49,7 +49,7 @@ class Report:
 def check(
     game: Any, heuristic: Heuristic | None = None, *, states: int = 20_000, seconds: float = 10
 ) -> Report:
-    """Examine up to `states` states for up to `seconds`, and report the smallest case of each kind of fault."""
+    """Examine up to `states` states for up to `seconds`. Reports the smallest case of each kind of fault."""
     require(game, ["start", "actions", "result", "is_goal"], "The check")
     if hasattr(heuristic, "prepare"):
         heuristic = heuristic.prepare(game)  # type: ignore[union-attr]
@@ -71,7 +71,7 @@ class _Survey:
         self.numbers: dict[Any, int] = {}
         self.estimates: dict[int, float] = {}
         self.goals: list[int] = []
-        self.arrivals: dict[int, list[tuple[int, float]]] = defaultdict(
+        self.arrivals: dict[int, list[tuple[int, Any]]] = defaultdict(
             list
         )  # by state: from where, at what cost
         self.compares = is_compiled(game)
@@ -127,6 +127,8 @@ class _Survey:
         given, answers = copy.deepcopy(state), []
         for each in given, copy.deepcopy(state):
             answers.append(function(each))
+        if not _equal(copy.deepcopy(state), state):
+            return answers[0]  # such a state is a fault already, and shows no change
         if not _equal(given, state):
             self.fault(
                 "changes-state", node, f"{what} changes the state in place, to {given!r}. Change a copy."
@@ -139,6 +141,13 @@ class _Survey:
 
     def number(self, state: Any, parent: int, action: str) -> int:
         """The node of a state, which is added if it is new."""
+        if not _equal(state, copy.deepcopy(state)):
+            advice = "Use a tuple, a named tuple or a frozen dataclass."
+            self.fault(
+                "unhashable",
+                parent,
+                f"A copy of the state is not equal to it, so no repeat is noticed. {advice}",
+            )
         try:
             name = key(state)
             hash(name)
@@ -213,6 +222,4 @@ class _Survey:
 def _equal(first: Any, second: Any) -> bool:
     if isinstance(first, list) and isinstance(second, list):
         return len(first) == len(second) and all(map(_equal, first, second))
-    if type(first).__eq__ is object.__eq__ and hasattr(first, "__dict__"):
-        return _equal(list(vars(first).values()), list(vars(second).values()))
-    return bool(key(first) == key(second)) or repr(first) == repr(second)
+    return bool(key(first) == key(second)) or repr(first) == repr(second) == "nan"

@@ -3,7 +3,7 @@
 from ponder.cli.output import printing
 from ponder.cli.solve import report
 
-SHOWS = [
+SHOWS: list[tuple[str, str, str | None, dict[str, object]]] = [
     ("One of the two hardest 8-puzzles, by IDA*", "npuzzle", "8 6 7 / 2 5 4 / 3 _ 1", {}),
     ("A scrambled 24-puzzle, by beam search", "npuzzle", None, {"size": "5x5", "seed": 1}),
     ("Ten Sokoban levels, each in the fewest pushes, by A*", "sokoban", None, {"optimal": "pushes"}),

@@ -18,12 +18,16 @@ def folder() -> Path:
 
 def load(name: str) -> memoryview | None:
     """What was saved under `name`, unless it is missing or damaged."""
+    import numpy as np
+
     try:
-        saved = memoryview((folder() / name).read_bytes())
+        saved = np.fromfile(
+            folder() / name, np.uint8
+        ).data  # NumPy asks for huge pages, which speed up tables
     except OSError:
         return None
     content = saved[:-CHECKSUM_BYTES]
-    return content if saved[-CHECKSUM_BYTES:] == _checksum(name, content) else None
+    return content if bytes(saved[-CHECKSUM_BYTES:]) == _checksum(name, content) else None
 
 
 def save(name: str, content: bytes | memoryview) -> None:

@@ -9,7 +9,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def incremental(update: Callable[[Any, Any, Any, Any], float]) -> Callable[[Function], Function]:
-    """Let solvers find a child's estimate as `update(game, state, estimate, child)`, where that is quicker."""
+    """Let solvers find a child's estimate more quickly, as `update(game, state, estimate, child)`."""
 
     def mark(heuristic: Function) -> Function:
         vars(heuristic)["update"] = update
@@ -19,7 +19,7 @@ def incremental(update: Callable[[Any, Any, Any, Any], float]) -> Callable[[Func
 
 
 def made_for(world: type, prepare: Callable[[Any], Any] | None = None) -> Callable[[Function], Function]:
-    """Make a heuristic refuse other games. Before a search, `prepare(game)` may give what stands in for it."""
+    """Make a heuristic refuse other games. `prepare(game)` may give what stands in for it in a search."""
 
     def mark(heuristic: Function) -> Function:
         def checked(game: Any) -> Any:

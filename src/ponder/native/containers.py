@@ -52,7 +52,7 @@ def each(items: list[Item]) -> Iterable[Item]:
 
 
 def expected(index: Any, items: list[Item]) -> Iterable[Item]:
-    """Like `each`, for tuples that start with a state. Compiled, all their slots in `index` are fetched first."""
+    """Like `each`, for tuples that start with a state. Compiled, their slots are all fetched first."""
     return items
 
 
@@ -82,7 +82,7 @@ class Frontier:
             del self.buckets[heappop(self.heap)]
             bucket.reverse()
             return priority, estimate, bucket
-        nodes = bucket[: ~most : -1]
+        nodes = bucket[:~most:-1]
         del bucket[-most:]
         return priority, estimate, nodes
 

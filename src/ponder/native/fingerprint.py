@@ -124,7 +124,10 @@ class _Walk:
         if origins.is_library(thing):
             return
         self.owners.append(thing)
-        if isinstance(thing, type) and (dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")):
+        has_fields = isinstance(thing, type) and (
+            dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")
+        )
+        if isinstance(thing, type) and has_fields and not origins.is_built_in(thing):
             parameters = inspect.signature(thing).parameters.values()
             self.values(item for parameter in parameters for item in (parameter.name, parameter.default))
         if isinstance(thing, FunctionType):

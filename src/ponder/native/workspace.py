@@ -51,7 +51,7 @@ class Workspace:
 
     def __enter__(self) -> "Workspace":
         self._callback = GrowCallback(self._grow)
-        self._words[0, Control.GROW] = ctypes.cast(self._callback, ctypes.c_void_p).value
+        self._words[0, Control.GROW] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         return self
 
     def __exit__(self, *details: object) -> None:

@@ -1,4 +1,4 @@
-"""Finds a world by its name, or makes one of a user's class. A world is imported only when it is asked for."""
+"""Finds a world by its name, or makes one of a user's class. Each is imported only when asked for."""
 
 import importlib
 import inspect

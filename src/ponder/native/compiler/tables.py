@@ -27,7 +27,9 @@ class HashIndex:
     spare: Any
 
     def expect(self, state: Any) -> None:
-        prefetch((self.slots,), bits.shift_right(digest(state), 33) * len(self.slots) >> 31)
+        at = bits.shift_right(digest(state), 33) * len(self.slots) >> 31
+        prefetch((self.slots,), at)
+        prefetch((self.slots,), at + 7)  # a run of full slots often reaches the next cache line
 
     def setdefault(self, state: Any, number: int) -> int:
         slots = self.slots

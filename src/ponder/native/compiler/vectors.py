@@ -143,7 +143,11 @@ class Access:
         return equal
 
     def ask_python(self, needed: Value) -> None:
-        arguments = [control.address(self.lower, Control.GROW), self.builder.ptrtoint(self.header, WORD), needed]
+        arguments = [
+            control.address(self.lower, Control.GROW),
+            self.builder.ptrtoint(self.header, WORD),
+            needed,
+        ]
         granted = self.builder.call(_callback_caller(self.lower.module), arguments, cconv="preserve_mostcc")
         self.lower.fail_if(self.builder.icmp_signed("==", granted, WORD(0)), MemoryError, "the memory limit")
 

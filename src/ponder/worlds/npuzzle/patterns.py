@@ -28,7 +28,7 @@ _building = threading.Lock()
 
 @dataclass(frozen=True)
 class PatternDatabase:
-    """The tables for one goal. Where the goal has a mirror image, that is a second view of the same tables."""
+    """The tables for one goal. The goal's mirror image, if it has one, is a second view of them."""
 
     entries: Table
     starts: tuple[int, ...]  # of each group's table in `entries`
@@ -98,7 +98,7 @@ def _views(rows: int, columns: int, blank: int) -> Table:
 def _entries(rows: int, columns: int, blank: int) -> Table:
     name = f"npuzzle-{rows}x{columns}-{blank}-v{FORMAT}.table"
     if saved := cache.load(name):
-        return np.array(saved, np.uint8)
+        return np.frombuffer(saved, np.uint8)
     groups, tables = _groups(rows, columns, blank), list[Table]()
     title = f"Building the {rows}x{columns} pattern tables, once:"
     with progress.task(title, lambda: f"{len(tables)} of {len(groups)} done"):

@@ -1,0 +1,35 @@
+"""Prints each figure beside its target and its peer."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+from benchmarks import npuzzle, sokoban, startup, user_games
+from benchmarks.harness import Options
+
+NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban]
+BENCHMARKS = {each.__name__: each for each in [*NEED_DATA, user_games.speed_up, startup.commands]}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+parser.add_argument(
+    "--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data", help="the public test data"
+)
+parser.add_argument("--ida-peer", type=Path, help="15md_solver, built from github.com/eaburns/search")
+parser.add_argument(
+    "--astar-peer", type=Path, help="the solver built from github.com/shunjilin/15PuzzleExternalMemorySearch"
+)
+arguments = parser.parse_args()
+options = Options(arguments.data, arguments.ida_peer, arguments.astar_peer)
+os.environ["PONDER_PROGRESS"] = "0"
+
+print(f"Python {platform.python_version()} on {platform.machine()}, one core\n")
+print("| work | measured | target | peer, in the same run |\n| --- | --- | --- | --- |")
+for name in arguments.only:
+    if BENCHMARKS[name] in NEED_DATA and not options.data.is_dir():
+        print(f"| {name} | skipped: there is no folder {options.data} | | |")
+        continue
+    for row in BENCHMARKS[name](options):
+        missed = " (missed)" if row.is_met is False else ""
+        print(f"| {row.work} | {row.measured} | {row.target}{missed} | {row.peer} |", flush=True)
