@@ -24,16 +24,16 @@ from ponder.native.budget import EXPANDED, Budget
 from ponder.native.containers import like, recycle_vectors, unbounded, vector, vectors_in_use, zero_cost
 
 FIRST_SURVEY = 1024  # expansions
-MOST_REMEMBERED = 2**17  # states, in one iteration
+FEWEST_REMEMBERED, MOST_REMEMBERED = 2**12, 2**20  # states, in one iteration
 
 
 @dataclass(frozen=True)
 class IDAStar(Solver):
     """Finds a cheapest plan if the heuristic never overestimates, in very little memory.
 
-    Each iteration remembers its first states, which is enough to make small games with many cycles easy.
-    Beyond those, it searches a state again for each path that leads there. So it suits large games with
-    few short cycles and few distinct costs.
+    Each iteration remembers states for as long as it keeps meeting them again, up to a million. Beyond
+    those, it searches a state again for each path that leads there. So it suits large games with few
+    short cycles and few distinct costs.
     """
 
     heuristic: Heuristic | None = None
@@ -63,7 +63,8 @@ class IDAStar(Solver):
         """Search the paths within `bound`. Also returns the least bound that would let a new one in."""
         heuristic, zero, next_bound = self.heuristic, zero_cost(game, start), unbounded(bound)
         stack, path = vector((start, zero, first_estimate, 0)), vector(start)
-        known, known_costs = empty_tree(game, start), vector(zero)
+        memory = _Memory(empty_tree(game, start), vector(zero), vector(0))
+        memory.room.append(FEWEST_REMEMBERED)
 
         path.append(start)  # path[depth - 1] is the parent; the start is its own
         stack.append((start, zero, first_estimate, 1))
@@ -84,9 +85,7 @@ class IDAStar(Solver):
                 if not hasattr(game, "actions_after") and same(child, previous):
                     continue
                 cost = so_far + step
-                if _is_worth_remembering(game, known, cost == so_far) and not _improves(
-                    known, known_costs, child, cost
-                ):
+                if (hasattr(game, "cost") or not hasattr(game, "actions_after")) and memory.is_repeat(child, cost, cost == so_far):
                     continue
                 remaining = estimate_after(heuristic, game, state, estimate, child)
                 total = cost + remaining
@@ -97,22 +96,26 @@ class IDAStar(Solver):
         return failure(UNSOLVABLE, start), next_bound
 
 
-def _is_worth_remembering(game: Any, known: Tree, is_free: bool) -> bool:
-    """A free step always is, as no bound ends a cycle of them. A game that trims its own moves opts out."""
-    if hasattr(game, "cost") and is_free:
-        return True
-    return not hasattr(game, "actions_after") and len(known.states) < MOST_REMEMBERED
+@dataclass(frozen=True)
+class _Memory:
+    """The cheapest known way to some of the states. It earns more room each time that it meets one again."""
 
+    tree: Tree
+    costs: list[float]
+    room: list[int]  # one number
 
-def _improves(tree: Tree, costs: list[float], state: Any, cost: float) -> bool:
-    """Note a way to reach `state`, and say whether it is the cheapest so far."""
-    node = tree.node_of(state, ROOT)
-    if node == len(costs):
-        costs.append(cost)
-    elif cost >= costs[node]:
-        return False
-    costs[node] = cost
-    return True
+    def is_repeat(self, state: Any, cost: float, is_free: bool) -> bool:
+        """A free step is remembered even without room, since no bound could end a cycle of them."""
+        if len(self.costs) >= self.room[0] and not is_free:
+            return False
+        node = self.tree.node_of(state, ROOT)
+        if node == len(self.costs):
+            self.costs.append(cost)
+            return False
+        self.room[0] = min(self.room[0] + 4, MOST_REMEMBERED)
+        is_dearer = cost >= self.costs[node]
+        self.costs[node] = min(cost, self.costs[node])
+        return is_dearer
 
 
 def _back_from(path: list[Any], depth: int) -> list[Any]:

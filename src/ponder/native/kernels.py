@@ -32,11 +32,17 @@ class Call:
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         assert isinstance(function, FunctionType)
         self._function = function
-        self._values = [each.value if isinstance(each, AsState) else each for each in arguments]
-        marked = zip(self._values, arguments, strict=True)
+        values = [each.value if isinstance(each, AsState) else each for each in arguments]
+        marked = zip(values, arguments, strict=True)
         items = (shapes.shape_of(value, state=isinstance(each, AsState)) for value, each in marked)
         self._shape = shapes.Tuple(tuple(items), None)
         self.key = fingerprint(function, self._shape)
+        self._owners: list[np.ndarray[Any, Any]] = []
+        self._address = self._place(shapes.pack(self._shape, values, self._place))
+
+    def _place(self, content: np.ndarray[Any, Any] | list[Any]) -> int:
+        self._owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
+        return int(self._owners[-1].ctypes.data)
 
     def is_loaded(self) -> bool:
         return self.key in _loaded
@@ -61,15 +67,8 @@ class Call:
 
     def run(self, workspace: Workspace) -> Any:
         """Run the loaded code, without holding Python's global lock."""
-        owners = []
-
-        def place(content: np.ndarray[Any, Any] | list[Any]) -> int:
-            owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
-            return int(owners[-1].ctypes.data)
-
-        address = place(shapes.pack(self._shape, self._values, place))
         try:
-            return _loaded[self.key](address, workspace.address)
+            return _loaded[self.key](self._address, workspace.address)
         except (StoppedError, MemoryError):
             raise
         except Exception as error:

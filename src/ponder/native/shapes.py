@@ -3,6 +3,7 @@
 A value's shape is all that the compiler needs to know of it. Games of one shape share one kernel.
 """
 
+import contextlib
 import dataclasses
 import enum
 import functools
@@ -102,6 +103,10 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
     if state and isinstance(value, list | set | frozenset):
         return Unusable(f"a {type(value).__name__}")
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
+        is_long_row = len(value) > LONGEST_TUPLE and not state and not hasattr(value, "_fields")
+        if is_long_row and isinstance(value, tuple | list) and (found := set(map(type, value))) <= {bool, int, float}:
+            widest = next(kind for kind in (float, int, bool) if kind in found)
+            return Sequence(PLAIN[widest], tuple if isinstance(value, tuple) else list)
         items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)
         if isinstance(value, tuple) or not items:
             return _tuple_shape(items, type(value) if hasattr(value, "_fields") else None, state)
@@ -208,6 +213,9 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
         case Array():
             return [place(value), *value.shape, *value.strides]
         case Sequence(item):
+            if isinstance(item, Number) and isinstance(value, tuple | list):
+                with contextlib.suppress(OverflowError):  # the slow way names the number
+                    return [place(np.array(value, np.float64 if item == FLOAT else np.int64)), len(value)]
             return [place([word for each in value for word in pack(item, each, place)]), len(value)]
         case Tuple(items):
             return [word for pair in zip(items, value, strict=True) for word in pack(*pair, place)]

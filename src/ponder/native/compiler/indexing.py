@@ -145,28 +145,30 @@ def _cursor(program: "Program", kind: Type) -> Operation | None:
     return kinds.Cursor(item, getattr(kind, "item", None)), emit
 
 
-def _with_uniform_tuples(function: Any) -> Callable[..., Operation | None]:
-    """Numba iterates only over tuples of one type, so widen the items of `(1, 0.5)` first."""
+def _over_cursors(function: Any) -> Callable[..., Operation | None]:
+    """Numba's own iterator over a tuple jumps through a table for each item, and refuses `(1, 0.5)`."""
 
     def define(program: "Program", *given: Type) -> Operation | None:
-        def widened(kind: Type) -> Type:
-            is_mixed = isinstance(kind, types.BaseTuple) and len(set(kind)) > 1
-            item = _item_type(program, kind) if is_mixed else None
-            return kind if item is None else kinds.tuple_of([item] * len(kind), kinds.class_of(kind))
-
-        if (uniform := tuple(map(widened, given))) == given:
+        cursors = [_cursor.define(program, kind) if isinstance(kind, types.BaseTuple) else None for kind in given]
+        if not any(cursors):
             return None
+        passed = [cursor[0] if cursor else kind for cursor, kind in zip(cursors, given, strict=True)]
         callee = program.typing.resolve_value_type(function)
-        signature = program.typing.resolve_function_type(callee, uniform, {})
-        return signature.return_type, lambda lower, values: lower.context.get_function(callee, signature)(
-            lower.builder, list(map(lower.cast, values, given, signature.args))
-        )
+        signature = program.typing.resolve_function_type(callee, tuple(passed), {})
+
+        def emit(lower: "Lowering", values: list[Value]) -> Value:
+            pairs = zip(cursors, values, strict=True)
+            iterables = [cursor[1](lower, [value]) if cursor else value for cursor, value in pairs]
+            arguments = list(map(lower.cast, iterables, passed, signature.args))
+            return lower.context.get_function(callee, signature)(lower.builder, arguments)
+
+        return signature.return_type, emit
 
     return define
 
 
-overrides(enumerate)(_with_uniform_tuples(enumerate))
-overrides(zip)(_with_uniform_tuples(zip))
+overrides(enumerate)(_over_cursors(enumerate))
+overrides(zip)(_over_cursors(zip))
 
 
 def _cursor_at(builder: Any, start: Value, length: Value) -> Value:

@@ -23,6 +23,7 @@ OVERFLOW = (
     "or use ponder.bits where bits should drop off."
 )
 LOWEST = WORD(-(2**63))
+SMALL, RECIPROCAL_BITS = 2**20, 42  # the reciprocal's error times a dividend stays below 1 / divisor
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
@@ -95,7 +96,30 @@ def _absolute(lower: "Lowering", value: Value) -> Value:
 
 
 def _divide(lower: "Lowering", dividend: Value, divisor: Value, wants_quotient: bool) -> Value:
-    """The quotient or the remainder, rounded down as Python does."""
+    """The quotient or the remainder. Small numbers, such as a cell and a board's width, skip the divider.
+
+    For them, multiplying by the divisor's reciprocal is exact, and LLVM moves that out of loops.
+    """
+    builder, double = lower.builder, llvm.DoubleType()
+    # LLVM has better ways for a constant, which may show only once this is inlined.
+    is_constant = lower.module.declare_intrinsic("llvm.is.constant", [WORD], llvm.FunctionType(cgutils.bool_t, [WORD]))
+    is_variable = builder.not_(builder.call(is_constant, [divisor]))
+    reciprocal = builder.fdiv(double(2.0**RECIPROCAL_BITS), builder.sitofp(divisor, double))
+    scaled = builder.add(builder.fptosi(reciprocal, WORD), WORD(1))
+    are_small = builder.icmp_unsigned("<", builder.or_(dividend, builder.sub(divisor, WORD(1))), WORD(SMALL))
+    result = cgutils.alloca_once(builder, WORD)
+    with builder.if_else(builder.and_(is_variable, are_small), likely=True) as (small, large):
+        with small:
+            quotient = builder.lshr(builder.mul(dividend, scaled), WORD(RECIPROCAL_BITS))
+            remainder = builder.sub(dividend, builder.mul(quotient, divisor))
+            builder.store(quotient if wants_quotient else remainder, result)
+        with large:
+            builder.store(_divide_any(lower, dividend, divisor, wants_quotient), result)
+    return builder.load(result)
+
+
+def _divide_any(lower: "Lowering", dividend: Value, divisor: Value, wants_quotient: bool) -> Value:
+    """Rounds down as Python does."""
     builder = lower.builder
     lower.fail_if(builder.icmp_signed("==", divisor, WORD(0)), ZeroDivisionError, "integer division by zero")
     is_lowest, by_minus_one = (
