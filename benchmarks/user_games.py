@@ -96,14 +96,15 @@ def speed_up(options):
         (
             "IDA*",
             ponder.IDAStar(gaps),
-            "28 pancakes",
-            _twins(Pancakes, tuple(draw.sample(range(1, 29), 28))),
+            "30 pancakes",
+            _twins(Pancakes, tuple(draw.sample(range(1, 31), 30))),
             100,
         ),
     ]
     for algorithm, solver, name, (fast, slow), target in cases:
-        plan, compiled = best_of(lambda: solver.solve(fast))  # noqa: B023
-        twin, interpreted = best_of(lambda: solver.solve(slow), 2)  # noqa: B023
+        most = 20_000 if "pancakes" in name else None
+        plan, compiled = best_of(lambda: solver.solve(fast, nodes=most))  # noqa: B023
+        twin, interpreted = best_of(lambda: solver.solve(slow, nodes=most), 2)  # noqa: B023
         assert (plan.actions, plan.expanded) == (twin.actions, twin.expanded)
         ratio = interpreted / compiled
         yield Row(

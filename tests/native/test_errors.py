@@ -271,3 +271,13 @@ def endless(n):
 def test_endless_recursion():
     with pytest.raises(GameError, match=r"test_errors.py:\d+: recursion went"):
         compiled(endless, 1)
+
+
+def divide(dividend, divisor):
+    return dividend // divisor, dividend % divisor
+
+
+@given(st.integers(0, 2**20 + 2), st.integers(1, 2**20 + 2) | st.integers(1, 50), st.integers(-1, 1))
+def test_small_divisions_are_exact_around_each_multiple(near, divisor, offset):
+    dividend = near // divisor * divisor + offset
+    assert compiled(divide, dividend, divisor) == list(divmod(dividend, divisor))

@@ -417,7 +417,7 @@ def test_refused_games(cls, advice):
 
 
 def test_heuristic_that_is_no_plain_function():
-    with pytest.raises(ponder.CompileError, match=r"'heuristic' is a partial.*plain function"):
+    with pytest.raises(ponder.CompileError, match=r"partial.*as a heuristic.*plain function"):
         ponder.AStar(functools.partial(max)).solve(as_compiled(Counting)())
 
 

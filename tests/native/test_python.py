@@ -646,3 +646,21 @@ def test_shared_variables(n):
         return bump() + n
 
     return n + outer(), n
+
+
+def test_a_long_loop_never_collects_its_generator():
+    """Its jump needs a prefix in the bytecode. This generator would fill the memory if it were collected."""
+    source = (
+        "def naturals():\n n = 0\n while True:\n  yield n\n  n += 1\n"
+        "def total(last):\n found = 0\n for n in naturals():\n  if n > last: return found\n"
+    )
+    exec(source + "  found += 2 * n + 1\n" * 60, names := {})
+    assert compiled(names["total"], 9) == [6000]
+
+
+@agrees(100)
+def test_a_list_grows_past_its_first_room(count):
+    pairs = []
+    for number in range(count):
+        pairs.append((number, [number]))
+    return len(pairs), digest([pair[1][0] for pair in pairs])

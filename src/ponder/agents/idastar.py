@@ -85,7 +85,9 @@ class IDAStar(Solver):
                 if not hasattr(game, "actions_after") and same(child, previous):
                     continue
                 cost = so_far + step
-                if (hasattr(game, "cost") or not hasattr(game, "actions_after")) and memory.is_repeat(child, cost, cost == so_far):
+                if (hasattr(game, "cost") or not hasattr(game, "actions_after")) and memory.is_repeat(
+                    child, cost, cost == so_far
+                ):
                     continue
                 remaining = estimate_after(heuristic, game, state, estimate, child)
                 total = cost + remaining

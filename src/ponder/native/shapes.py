@@ -104,7 +104,11 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
         return Unusable(f"a {type(value).__name__}")
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
         is_long_row = len(value) > LONGEST_TUPLE and not state and not hasattr(value, "_fields")
-        if is_long_row and isinstance(value, tuple | list) and (found := set(map(type, value))) <= {bool, int, float}:
+        if (
+            is_long_row
+            and isinstance(value, tuple | list)
+            and (found := set(map(type, value))) <= {bool, int, float}
+        ):
             widest = next(kind for kind in (float, int, bool) if kind in found)
             return Sequence(PLAIN[widest], tuple if isinstance(value, tuple) else list)
         items = tuple(shape_of(item, state=state, depth=depth + 1) for item in value)

@@ -27,6 +27,7 @@ def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, .
         flattener.inliner.return_list()
     while flattener.step():
         pass
+    flattener.index_originals()
     for each in flattener.body.assignments():
         if is_expression(made := each.value, "make_function"):
             if made.closure or made.defaults:
@@ -111,6 +112,21 @@ class _Flattener:
             if function is hasattr and (kind := self.facts.kind(first)) is not None:
                 return records.has(kind, self.facts.value(expression.args[1]))
         return UNKNOWN
+
+    def index_originals(self) -> None:
+        """Index a variable itself and not a copy just made of it, which for a long tuple costs dearly."""
+        for block in self.body.blocks.values():
+            originals: dict[str, ir.Var] = {}
+            for each in block.find_insts(ir.Assign):
+                if is_expression(each.value, "getitem"):
+                    each.value.value = originals.get(each.value.value.name, each.value.value)
+                changed = each.target.name
+                originals = {
+                    copy: source for copy, source in originals.items() if changed not in (copy, source.name)
+                }
+                if isinstance(each.value, ir.Var) and len(self.facts.definitions[changed]) == 1:
+                    originals[changed] = each.value
+        self.drop_unused()
 
     def drop_unused(self) -> None:
         """Remove what folding and inlining left behind, since inference could not type it."""

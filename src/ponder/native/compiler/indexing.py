@@ -149,7 +149,9 @@ def _over_cursors(function: Any) -> Callable[..., Operation | None]:
     """Numba's own iterator over a tuple jumps through a table for each item, and refuses `(1, 0.5)`."""
 
     def define(program: "Program", *given: Type) -> Operation | None:
-        cursors = [_cursor.define(program, kind) if isinstance(kind, types.BaseTuple) else None for kind in given]
+        cursors = [
+            _cursor.define(program, kind) if isinstance(kind, types.BaseTuple) else None for kind in given
+        ]
         if not any(cursors):
             return None
         passed = [cursor[0] if cursor else kind for cursor, kind in zip(cursors, given, strict=True)]

@@ -102,7 +102,9 @@ def _divide(lower: "Lowering", dividend: Value, divisor: Value, wants_quotient: 
     """
     builder, double = lower.builder, llvm.DoubleType()
     # LLVM has better ways for a constant, which may show only once this is inlined.
-    is_constant = lower.module.declare_intrinsic("llvm.is.constant", [WORD], llvm.FunctionType(cgutils.bool_t, [WORD]))
+    is_constant = lower.module.declare_intrinsic(
+        "llvm.is.constant", [WORD], llvm.FunctionType(cgutils.bool_t, [WORD])
+    )
     is_variable = builder.not_(builder.call(is_constant, [divisor]))
     reciprocal = builder.fdiv(double(2.0**RECIPROCAL_BITS), builder.sitofp(divisor, double))
     scaled = builder.add(builder.fptosi(reciprocal, WORD), WORD(1))

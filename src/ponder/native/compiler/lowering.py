@@ -7,7 +7,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, lowering, types
 
 from ponder.native import origins
-from ponder.native.compiler import control, exactness, kinds, records, words
+from ponder.native.compiler import control, exactness, kinds, lists, records, words
 from ponder.native.compiler.reading import is_expression
 from ponder.native.compiler.registry import Operation, Type, Value
 
@@ -119,6 +119,8 @@ class Lowering(lowering.Lower):
             built = kinds.tuple_of([each for each, _ in items])
             value = self.context.make_tuple(self.builder, built, [self.share(*each) for each in items])
             return self.cast(value, built, kind)
+        elif expression.op == "build_list" and not expression.items and isinstance(kind, types.List):
+            return lists.empty(self, kind)
         elif expression.op == "getattr":
             operands = [expression.value]
             operation = records.attribute(self.program, self.typeof(expression.value.name), expression.attr)
@@ -161,6 +163,11 @@ class Lowering(lowering.Lower):
             elif isinstance(function, kinds.Record | kinds.Sequence):
                 values.insert(0, self.loadvar(call.func.name))
             return self.apply(operation, values, kind)
+        if getattr(function, "typing_key", None) == "list.append":
+            (source, item), owner = given[0], function.this
+            item = self.cast(self.share(source, item), source, owner.dtype)
+            lists.append(self, owner, self.loadvar(call.func.name), item)
+            return self.context.get_dummy_value()
         return super().lower_call(kind, call)
 
     def operation(self, function: Any, operands: list[ir.Var]) -> Operation | None:

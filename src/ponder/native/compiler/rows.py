@@ -60,7 +60,11 @@ def _to_row(items: Any) -> Any:
 
 def _list_slice(items: Any, part: Any) -> Any:
     start, stop, step = part.indices(len(items))
-    return [items[at] for at in range(start, stop, step)]
+    chosen = []
+    while start < stop if step > 0 else start > stop:  # a range would divide to find its length
+        chosen.append(items[start])
+        start += step
+    return chosen
 
 
 def _row_slice(items: Any, part: Any) -> Any:
