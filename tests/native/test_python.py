@@ -664,3 +664,23 @@ def test_a_list_grows_past_its_first_room(count):
     for number in range(count):
         pairs.append((number, [number]))
     return len(pairs), digest([pair[1][0] for pair in pairs])
+
+
+@agrees(frozenset((7 * n % 31, n % 5 - 2) for n in range(60)), {0.5, 3, -2}, (4, 9, 4, 0))
+def test_searching_sets_and_tuples(cells, numbers, row):
+    found = [(a, b) in cells for a in range(-1, 33) for b in range(-3, 4)]
+    order = [a for a, _ in cells]
+    others = [n / 2 in numbers for n in range(-6, 8)]
+    return digest(found), digest(order), digest(others), row.index(4), row.index(0), row.index(4, 1)
+
+
+def scaled(value, offset=0, factor=1):
+    return value * factor + offset
+
+
+@agrees(6)
+def test_keywords_inside_a_filtered_comprehension(count):
+    total = 0
+    for outer in [n for n in range(count) if n % 2 for _ in range(2)]:
+        total += sum([scaled(n, factor=outer) for n in (m for m in range(count)) if n > 1 and n != outer])
+    return total

@@ -68,22 +68,22 @@ class Frontier:
         self.buckets.clear()
 
     def push(self, priority: float, estimate: float, node: int) -> None:
-        rank = priority, estimate
-        bucket = self.buckets.setdefault(rank, [])
-        if not bucket:
+        rank, fresh = (priority, estimate), [node]
+        if (bucket := self.buckets.setdefault(rank, fresh)) is fresh:
             heappush(self.heap, rank)
-        bucket.append(node)
+        else:
+            bucket.append(node)
 
     def take(self, most: int) -> tuple[float, float, list[int]]:
         """The best priority and estimate, and up to `most` of the nodes that have both, newest first."""
         priority, estimate = rank = self.heap[0]
-        bucket = self.buckets[rank]
-        if len(bucket) <= most:
-            del self.buckets[heappop(self.heap)]
-            bucket.reverse()
-            return priority, estimate, bucket
-        nodes = bucket[:~most:-1]
-        del bucket[-most:]
+        nodes = bucket = self.buckets.pop(rank)
+        if len(bucket) > most:
+            self.buckets[rank], nodes = bucket, bucket[-most:]
+            del bucket[-most:]
+        else:
+            heappop(self.heap)
+        nodes.reverse()
         return priority, estimate, nodes
 
 

@@ -16,7 +16,7 @@ from ponder.native.fingerprint import fingerprint
 from ponder.native.workspace import StoppedError, Workspace
 
 _loaded: dict[str, Callable[[int, int], Any]] = {}
-_loading = threading.RLock()
+_loading: dict[str, threading.Lock] = {}  # one for each kernel, since verifying one may load others
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Call:
 
     def load(self, title: str, verify: Callable[[], None] = lambda: None) -> None:
         """Find or make the machine code. New code is kept only if `verify` does not raise."""
-        with _loading:
+        with _loading.setdefault(self.key, threading.Lock()):
             if self.is_loaded():
                 return
             from ponder.native import machine_code
@@ -61,9 +61,9 @@ class Call:
                 from ponder.native.compiler.entry import compile_kernel
 
                 kernel = compile_kernel(self._function, self._shape, self.key)
-        verify()  # outside the lock, since it may run solvers that load kernels on other threads
-        cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
-        _loaded.setdefault(self.key, kernel.entry_point)
+                verify()
+            cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
+            _loaded[self.key] = kernel.entry_point
 
     def run(self, workspace: Workspace) -> Any:
         """Run the loaded code, without holding Python's global lock."""

@@ -177,6 +177,10 @@ def _join_all(shapes: Iterable[Shape]) -> Shape | None:
     return Sequence(item, families.pop()) if item and len(families) == 1 else None
 
 
+def is_numeric(shape: Shape) -> bool:
+    return all(map(is_numeric, shape.items)) if isinstance(shape, Tuple) else isinstance(shape, Number)
+
+
 def holds_text(shape: Shape) -> bool:
     return any(map(holds_text, shape.items)) if isinstance(shape, Tuple) else isinstance(shape, Text)
 
@@ -220,7 +224,9 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
             if isinstance(item, Number) and isinstance(value, tuple | list):
                 with contextlib.suppress(OverflowError):  # the slow way names the number
                     return [place(np.array(value, np.float64 if item == FLOAT else np.int64)), len(value)]
-            return [place([word for each in value for word in pack(item, each, place)]), len(value)]
+            # A set keeps Python's order for loops, and a sorted copy follows it for `in`.
+            members = [*value, *sorted(value)] if shape.family is set and is_numeric(item) else value
+            return [place([word for each in members for word in pack(item, each, place)]), len(value)]
         case Tuple(items):
             return [word for pair in zip(items, value, strict=True) for word in pack(*pair, place)]
         case Record(_, fields):

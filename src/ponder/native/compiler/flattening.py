@@ -5,7 +5,7 @@ What is known early is folded: a module's attributes, `hasattr`, `is None` and l
 
 import inspect
 import operator
-from collections import Counter
+from collections import defaultdict
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
@@ -130,20 +130,26 @@ class _Flattener:
 
     def drop_unused(self) -> None:
         """Remove what folding and inlining left behind, since inference could not type it."""
-        while True:
-            statements = [each for block in self.body.blocks.values() for each in block.body]
-            mentions = Counter(variable.name for each in statements for variable in each.list_vars())
-            unused = {
-                id(each)
-                for each in self.body.assignments()
-                if mentions[each.target.name] == 1
-                if isinstance(each.value, (*CONSTANTS, ir.Var))
-                or is_expression(each.value, "make_function", "build_tuple")
-            }
-            if not unused:
-                return
-            for block in self.body.blocks.values():
-                block.body = [each for each in block.body if id(each) not in unused]
+        needed, sources = [], defaultdict(list)
+        for block in self.body.blocks.values():
+            for each in block.body:
+                names = [variable.name for variable in each.list_vars()]
+                (sources[each.target.name] if _is_plain_value(each) else needed).extend(names)
+        used: set[str] = set()
+        while needed:
+            if (name := needed.pop()) not in used:
+                used.add(name)
+                needed += sources[name]
+        for block in self.body.blocks.values():
+            block.body = [
+                each for each in block.body if not _is_plain_value(each) or each.target.name in used
+            ]
+
+
+def _is_plain_value(statement: Any) -> bool:
+    """Whether a statement only names a value, and so can go if nothing needs that."""
+    value = statement.value if isinstance(statement, ir.Assign) else None
+    return isinstance(value, (*CONSTANTS, ir.Var)) or is_expression(value, "make_function", "build_tuple")
 
 
 def _among(node: Any, expressions: Any) -> bool:

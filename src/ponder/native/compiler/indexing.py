@@ -9,7 +9,7 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.np.arrayobj import load_item, store_item
 
 from ponder.native import shapes
-from ponder.native.compiler import integers, kinds, python, words
+from ponder.native.compiler import integers, kinds, words
 from ponder.native.compiler.registry import Operation, RefusalError, Type, Value, overrides
 from ponder.native.compiler.words import WORD
 
@@ -100,7 +100,7 @@ def _read(site: words.Site, shape: shapes.Shape | None, kind: Type, start: Value
     return item
 
 
-def _item_type(program: "Program", kind: Type) -> Type | None:
+def item_type(program: "Program", kind: Type) -> Type | None:
     """A type that holds each of the items."""
     if isinstance(kind, kinds.Sequence):
         return kind.dtype
@@ -114,7 +114,7 @@ def _item_type(program: "Program", kind: Type) -> Type | None:
 
 @overrides(operator.getitem)
 def _item(program: "Program", kind: Type, index: Type) -> Operation | None:
-    item = _item_type(program, kind)
+    item = item_type(program, kind)
     if item is None or not kinds.is_whole(index):
         return None
 
@@ -134,7 +134,7 @@ def _cursor(program: "Program", kind: Type) -> Operation | None:
         raise RefusalError("a set that compiled code makes is not in Python's order. Loop over a list.")
     if kinds.family(kind) is set and shapes.holds_text(kind.item):
         raise RefusalError("the order of a set of strings changes from run to run. Loop over a tuple.")
-    item = _item_type(program, kind)
+    item = item_type(program, kind)
     if item is None or program.is_counted(item):
         return None
 
@@ -205,16 +205,6 @@ def _truth(program: "Program", *given: Type) -> Operation | None:
 @overrides(operator.not_)
 def _falsehood(program: "Program", kind: Type) -> Operation | None:
     return program.invoke(_is_empty, (kind,)) if isinstance(kind, SIZED) else None
-
-
-@overrides(operator.contains)
-def _contains(program: "Program", kind: Type, item: Type) -> Operation | None:
-    if isinstance(kind, types.BaseTuple) and not len(kind):
-        return types.boolean, lambda lower, values: cgutils.false_bit
-    if isinstance(kind, types.IteratorType):
-        return program.invoke(python.yields, (kind, item))
-    is_searched = isinstance(kind, types.List) or _item_type(program, kind) is not None
-    return program.invoke(python.contains, (kind, item)) if is_searched else None
 
 
 @lower_builtin("getiter", kinds.Sequence)

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from numba.core import codegen, compiler, typing
+from llvmlite import ir as llvm
+from numba.core import cgutils, codegen, compiler, typing
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -20,12 +21,32 @@ class Library(codegen.JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
+def _count_references_inline(module: llvm.Module) -> None:
+    """What a kernel allocates never leaves its thread, so its counts need not be atomic, or behind a call."""
+    for name, change in ("NRT_incref", +1), ("NRT_decref", -1):
+        if function := module.globals.get(name):
+            function.linkage = "internal"
+            function.attributes.add("alwaysinline")
+            builder, (owner,) = llvm.IRBuilder(function.append_basic_block()), function.args
+            with builder.if_then(cgutils.is_not_null(builder, owner)):
+                counter = builder.bitcast(owner, cgutils.intp_t.as_pointer())
+                count = builder.add(builder.load(counter), cgutils.intp_t(change))
+                builder.store(count, counter)
+                with builder.if_then(
+                    builder.and_(cgutils.bool_t(change < 0), cgutils.is_null(builder, count))
+                ):
+                    free = cgutils.get_or_insert_function(module, function.ftype, "NRT_MemInfo_call_dtor")
+                    builder.call(free, [owner])
+            builder.ret_void()
+
+
 def link(program: "Program", entry: "Routine") -> compiler.CompileResult:
     context, library = program.context, program.library
     lower = entry.write(program)
     lower.function.linkage = ""
     lower.function.attributes.discard("alwaysinline")
     lower.emit_environment_object()
+    _count_references_inline(program.module)
     context.post_lowering(program.module, library)
     library.add_ir_module(program.module)
     context.create_cpython_wrapper(library, lower.fndesc, lower.env, lower.call_helper, release_gil=True)

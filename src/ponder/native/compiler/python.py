@@ -282,8 +282,8 @@ def _count(items: Any, wanted: Any) -> int:
     return sum(item == wanted for item in items)
 
 
-@method((types.BaseTuple, types.List, kinds.Sequence), "index")
-def _index(items: Any, wanted: Any, start: int = 0) -> int:
+@method((types.List, kinds.Sequence), "index")
+def index(items: Any, wanted: Any, start: int = 0) -> int:
     first = start + len(items) if start < 0 else start
     for at in range(max(first, 0), len(items)):
         if items[at] == wanted:

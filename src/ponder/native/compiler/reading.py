@@ -110,7 +110,10 @@ def read(function: FunctionType) -> Body:
     code = function.__code__
     advice.refuse_unsupported_syntax(code)
     identity = bytecode.FunctionIdentity.from_function(_without_wrapping(function))
-    instructions = bytecode.ByteCode(identity)
+    # With `try` refused, the only handlers left are those that tidy up after generators and comprehensions.
+    # Numba would take some for `try` blocks, and lose keywords in them. Its reader for 3.11 leaves them be.
+    instructions = bytecode.ByteCodePy311(identity)
+    instructions.exception_entries = ()
     _loop_over_yield_from(instructions)
     reader = _Reader(identity)
     try:
@@ -145,11 +148,6 @@ def _loop_over_yield_from(instructions: bytecode.ByteCode) -> None:
         if first.opname == "GET_YIELD_FROM_ITER":
             for instruction, name in zip(listed[at:], start + ending, strict=False):
                 instruction.opname, instruction.opcode = name, dis.opmap[name]
-    instructions.exception_entries = tuple(
-        entry
-        for entry in instructions.exception_entries
-        if instructions[entry.target].opname != "CLEANUP_THROW"
-    )
 
 
 def _bind_closures(body: Body, function: FunctionType) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ponder.native.marks import compiled
+from ponder.worlds.sokoban.corrals import boxes_worth_pushing
 from ponder.worlds.sokoban.floor import DIRECTIONS, FAR, flip, has, members, walk
 from ponder.worlds.sokoban.freeze import is_frozen_off_goal
 from ponder.worlds.sokoban.rules import Position, Warehouse, pushed
@@ -21,8 +22,8 @@ class Push(NamedTuple):
 class Pushes(Warehouse):
     """Pushes onto a dead square or into a freeze deadlock are left out.
 
-    A push costs 1, and positions that differ only by a walk are the same. With `count_moves`, a push
-    also costs its walk, and the player's square matters.
+    A push costs 1, positions that differ only by a walk are the same, and a corral may narrow the choice.
+    With `count_moves`, a push also costs its walk, so neither of those savings is safe.
     """
 
     count_moves: bool = False
@@ -38,7 +39,8 @@ class Pushes(Warehouse):
     def actions(self, position: Position) -> Iterator[Push]:
         floor, boxes = self.floor, position.boxes.copy()
         steps, _ = walk(floor, boxes, position.player)
-        for box in members(position.boxes):
+        movable = position.boxes if self.count_moves else boxes_worth_pushing(floor, position.boxes, steps)
+        for box in members(movable):
             for direction in range(4):
                 walked, target = (
                     int(steps[floor.beside[box, direction ^ 1]]),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ponder.agents.astar import AStar
+from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.idastar import IDAStar
 from ponder.agents.stages import Stage, solve_in_stages
@@ -17,6 +18,8 @@ from ponder.worlds.sokoban.rules import Position, Sokoban
 from ponder.worlds.world import Request
 
 OPTIMAL_EFFORT = 20_000_000  # nodes times boxes times squares, which is about what a node costs
+BEAM_WIDTHS = (1, 50, 500, 5_000, 50_000)
+MANY_BOXES = 20  # with fewer, the narrowest beam saves little time, and its plans are long
 GREEDY_WEIGHT = 5
 
 
@@ -52,6 +55,10 @@ def _stages(game: Sokoban, request: Request) -> Iterator[Stage]:
         yield AStar(heuristic), None
     else:
         yield AStar(heuristic), OPTIMAL_EFFORT // ((len(game.level.boxes) + 1) * game.floor.wall)
+        # A greedy search gets lost below a deadlock that it cannot see. A beam keeps other choices alive.
+        yield from (
+            (Beam(heuristic, width), None) for width in BEAM_WIDTHS[len(game.level.boxes) < MANY_BOXES :]
+        )
         yield AStar(heuristic, GREEDY_WEIGHT), None
 
 
