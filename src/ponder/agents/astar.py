@@ -1,7 +1,7 @@
 """A*: always expand the state whose path so far, plus the estimate of the rest, is cheapest."""
 
-import math
 from dataclasses import dataclass, replace
+from math import inf
 from numbers import Real
 from typing import Any, Self
 
@@ -23,7 +23,7 @@ from ponder.agents.solver import Solver
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.native.budget import Budget
-from ponder.native.containers import each, expected, frontier, vector, zero_cost
+from ponder.native.containers import expected, frontier, vector, zero_cost
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class AStar(Solver):
     weight: float = 1.0
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.weight, Real) and 0 <= self.weight < math.inf):
+        if not (isinstance(self.weight, Real) and 0 <= self.weight < inf):
             raise InputError(f"The weight must be a finite number, zero or more, not {self.weight!r}.")
 
     def prepared(self, game: Any) -> Self:
@@ -56,12 +56,14 @@ class AStar(Solver):
         tree.add(start, ROOT)
         costs.append(zero)
         queue.push(zero, estimate, ROOT)
+        count = 1  # of the states in the tree
         while queue.heap:
-            priority, estimate, nodes = queue.take(1 if len(states) < SMALL_TREE else BATCH)
+            priority, estimate, nodes = queue.take(1 if count < SMALL_TREE else BATCH)
+            ahead = weight * estimate if estimate > 0 else 0
             children.clear()
-            for node in each(nodes):
+            for node in nodes:
                 state, so_far = states[node], costs[node]
-                if priority > so_far + weight * (estimate if estimate > 0 else 0):
+                if priority > so_far + ahead:
                     continue  # a cheaper path to this state was queued since
                 if game.is_goal(state):
                     return Outcome(SOLVED, tree.path_from(node), weight <= 1)
@@ -71,18 +73,18 @@ class AStar(Solver):
                     children.append((child, so_far + step, node))
 
             for child, cost, parent in expected(index, children):
-                count = len(states)
                 node = index.setdefault(child, count)
                 if node == count:
                     states.append(child)
                     parents.append(parent)
                     costs.append(cost)
+                    count += 1
                 elif cost < costs[node]:
                     # Even an expanded state is queued again, so the heuristic need not be consistent.
                     parents[node], costs[node] = parent, cost
                 else:
                     continue
                 remaining = estimate_after(heuristic, game, states[parent], estimate, child)
-                if remaining != math.inf:
-                    queue.push(cost + weight * (remaining if remaining > 0 else 0), remaining, node)
+                if remaining != inf:
+                    queue.push(cost + weight * remaining if remaining > 0 else cost, remaining, node)
         return failure(UNSOLVABLE, start)

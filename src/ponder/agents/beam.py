@@ -22,7 +22,7 @@ from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.values import same
 from ponder.native.budget import Budget
-from ponder.native.containers import each, expected, frontier, like, vector, zero_cost
+from ponder.native.containers import expected, frontier, like, vector, zero_cost
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Beam(Solver):
             while len(beam) < self.width and ranking.heap:
                 _, estimate, chosen = ranking.take(min(self.width - len(beam), BATCH))
                 arrivals.clear()
-                for candidate in each(chosen):
+                for candidate in chosen:
                     arrivals.append(candidates[candidate])
                 for state, parent, cost in expected(tree.index, arrivals):
                     if tree.add(state, parent):

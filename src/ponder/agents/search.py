@@ -94,7 +94,7 @@ def estimate_after(heuristic: Any, game: Any, state: Any, estimate: float, child
         if hasattr(heuristic, "update")
         else heuristic(game, child)
     )
-    if result != result:
+    if result != result:  # NaN
         raise GameError("The heuristic gave NaN.")
     return +result  # compiled, this turns a bool or a small int into the one type of int
 

@@ -16,7 +16,10 @@ Item = TypeVar("Item")
 
 
 def vector(example: Item) -> list[Item]:
-    """An empty list. Compiled, it has `len`, indexing from 0, `append`, `pop` and `clear`, unchecked."""
+    """An empty list. Compiled, it has `len`, indexing from 0, `append`, `pop` and `clear`, all unchecked.
+
+    One of ints can also be looped over.
+    """
     return []
 
 
@@ -46,13 +49,8 @@ def state_index(game: Any, start: Item, states: list[Item]) -> "dict[Item, int] 
     return _ArrayIndex() if holds_array(start) else {}
 
 
-def each(items: list[Item]) -> Iterable[Item]:
-    """The items of a vector, to loop over."""
-    return items
-
-
 def expected(index: Any, items: list[Item]) -> Iterable[Item]:
-    """Like `each`, for tuples that start with a state. Compiled, their slots are all fetched first."""
+    """A vector of tuples that start with a state. Compiled, their slots in `index` are all fetched first."""
     return items
 
 

@@ -140,7 +140,7 @@ def _cursor(program: "Program", kind: Type) -> Operation | None:
 
     def emit(lower: "Lowering", values: list[Value]) -> Value:
         values[0].slot = None  # the variable may be deleted while the loop runs, so take a copy
-        return _cursor_at(lower.builder, *_items(lower, kind, item, values[0])[1:])
+        return cursor_at(lower.builder, *_items(lower, kind, item, values[0])[1:])
 
     return kinds.Cursor(item, getattr(kind, "item", None)), emit
 
@@ -173,7 +173,7 @@ overrides(enumerate)(_over_cursors(enumerate))
 overrides(zip)(_over_cursors(zip))
 
 
-def _cursor_at(builder: Any, start: Value, length: Value) -> Value:
+def cursor_at(builder: Any, start: Value, length: Value) -> Value:
     parts = [builder.bitcast(start, WORD.as_pointer()), length, cgutils.alloca_once_value(builder, WORD(0))]
     return cgutils.make_anonymous_struct(builder, parts)
 
@@ -210,7 +210,7 @@ def _falsehood(program: "Program", kind: Type) -> Operation | None:
 @lower_builtin("getiter", kinds.Sequence)
 def _iterate_for_numba(context: Any, builder: Any, signature: Any, values: list[Value]) -> Value:
     """Numba's own `enumerate`, `zip` and `list` ask for iterators this way."""
-    return _cursor_at(builder, *cgutils.unpack_tuple(builder, values[0], 2))
+    return cursor_at(builder, *cgutils.unpack_tuple(builder, values[0], 2))
 
 
 @lower_builtin("iternext", kinds.Cursor)

@@ -92,12 +92,6 @@ def _state_index(game: Any, start: Any, states: Any) -> Any:
     return HashIndex(states, vector(0), vector(0))
 
 
-@replaces(containers.each)
-def _each(items: Any) -> Iterator[Any]:
-    for position in range(len(items)):
-        yield items[position]
-
-
 @replaces(containers.expected)
 def _expected(index: Any, items: Any) -> Iterator[Any]:
     for position in range(len(items)):

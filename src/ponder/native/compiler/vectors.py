@@ -14,7 +14,7 @@ from numba.np.arrayobj import _empty_nd_impl
 
 from ponder.core.errors import GameError
 from ponder.native import containers
-from ponder.native.compiler import control, kinds, states
+from ponder.native.compiler import control, indexing, kinds, states
 from ponder.native.compiler.registry import (
     Operation,
     Primitive,
@@ -247,6 +247,18 @@ def _length(program: Any, vector: Type) -> Operation | None:
 def _item(program: Any, vector: Type, index: Type) -> Operation | None:
     return (
         _on(vector, states.canonical(vector.item), Access.load) if isinstance(vector, kinds.Vector) else None
+    )
+
+
+@overrides("getiter")
+def _cursor(program: Any, vector: Type) -> Operation | None:
+    """Only over 64-bit ints, and the vector must not grow meanwhile."""
+    if not isinstance(vector, kinds.Vector) or vector.item != types.int64:
+        return None
+    return _on(
+        vector,
+        kinds.Cursor(vector.item, None),
+        lambda access: indexing.cursor_at(access.builder, access.address(WORD(0)), access.get(Header.SIZE)),
     )
 
 
