@@ -198,6 +198,25 @@ def test_an_infinite_estimate_prunes():
         assert (solver.solve(game).status, solver.solve(game).expanded) == ("unsolvable", 1)
 
 
+def test_changing_an_array_in_place_is_never_a_proof():
+    class Toggling:
+        def start(self):
+            return np.zeros(2, int)
+
+        def actions(self, lights):
+            return range(2)
+
+        def result(self, lights, which):
+            lights[which] = 1
+            return lights
+
+        def is_goal(self, lights):
+            return lights[1] > lights[0]
+
+    with pytest.raises(ponder.GameError, match="in place"):
+        ponder.BreadthFirst().solve(Toggling())
+
+
 def test_mistakes_are_named():
     class Unfinished:
         def start(self):

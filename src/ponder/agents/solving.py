@@ -98,7 +98,13 @@ class _InterpretedSearch(_Search):
     def run(self) -> Found:
         with strict_numpy(), _without_collector():
             solver, game = _with_python_numbers(self.solver, self.game, self.start)
-            return _find_choices(solver, game, self.start, Budget(self.counts))
+            before = key(self.start)
+            found = _find_choices(solver, game, self.start, Budget(self.counts))
+        if key(self.start) != before:
+            raise GameError(
+                "The game changed a state's array in place. Change a copy, as ponder.replace does."
+            )
+        return found
 
     def watch_memory(self) -> None:
         self.baseline = self.baseline or resident_memory()

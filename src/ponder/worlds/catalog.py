@@ -25,7 +25,11 @@ def find_world(name: str) -> World:
     path, class_name = reference
     own = user_code.defined_in(user_code.load_module(path))
     games = [each for each in own if isinstance(own[each], type) and hasattr(own[each], "result")]
-    cls = user_code.load(path, class_name or (games[0] if len(games) == 1 else ""), "game")
+    if not class_name and len(games) != 1:
+        raise InputError(
+            f"Say which game, as in {path}:Class. It has: {', '.join(games) or 'none with result()'}."
+        )
+    cls = user_code.load(path, class_name or games[0], "game")
     if not isinstance(cls, type):
         raise InputError(f"{path}: {class_name} is not a class.")
     return world_of(cls, {each: function for each, function in own.items() if _takes_two(function)})

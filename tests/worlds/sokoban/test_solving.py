@@ -99,6 +99,13 @@ def test_a_freeze_is_pruned():
     assert "(2, 3) right" in map(game.name, game.actions(game.start()))
 
 
+def test_a_corral_narrows_the_pushes_unless_moves_count():
+    level = Level.parse(["#########", "#. $    #", "#### $ .#", "####  @ #", "#########"])
+    narrowed, full = Pushes(level), Pushes(level, count_moves=True)
+    assert [narrowed.name(push) for push in narrowed.actions(narrowed.start())] == ["(1, 3) left"]
+    assert len(list(full.actions(full.start()))) > 1
+
+
 def test_own_levels_match_the_solutions_in_their_file():
     problems = WORLD.problems(None, {"level": None})
     assert len(problems) == 10
@@ -158,6 +165,11 @@ def test_microban_records(data):
                 assert solve(entry.level, "moves").cost == fewest_moves, entry.title
             checked += 1
     assert checked >= 140
+
+
+def test_the_default_solves_the_hardest_microban_levels(data):
+    entries = read_levels(data / "sokoban" / "sets" / "Microban_155.xsb")
+    assert [solve(entries[number - 1].level).status for number in (93, 139, 144, 153)] == ["solved"] * 4
 
 
 def test_no_position_on_a_known_solution_is_pruned(data):
