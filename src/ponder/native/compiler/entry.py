@@ -7,12 +7,13 @@ from numba.core import cgutils, compiler, targetconfig, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from ponder.native import shapes
-from ponder.native.compiler import advice, finding, kinds, linking, states, tables, words
+from ponder.native.compiler import advice, exporting, finding, kinds, linking, states, tables, words
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.program import Program
 from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value
 
-__all__ = ["compile_kernel", "finding", "tables"]  # importing the last two registers their operations
+# Importing these modules registers their operations.
+__all__ = ["compile_kernel", "exporting", "finding", "tables"]
 
 
 def compile_kernel(function: FunctionType, arguments: shapes.Tuple, key: str) -> compiler.CompileResult:

@@ -130,7 +130,7 @@ class _Flattener:
 
     def drop_unused(self) -> None:
         """Remove what folding and inlining left behind, since inference could not type it."""
-        needed, sources = [], defaultdict(list)
+        needed, sources = list[str](), defaultdict[str, list[str]](list)
         for block in self.body.blocks.values():
             for each in block.body:
                 names = [variable.name for variable in each.list_vars()]

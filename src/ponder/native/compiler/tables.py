@@ -7,8 +7,9 @@ from typing import Any
 from ponder.core import bits
 from ponder.native import containers
 from ponder.native.compiler.control import poll
+from ponder.native.compiler.hashing import digest
 from ponder.native.compiler.registry import replaces
-from ponder.native.compiler.vectors import digest, fill_with_zeros, free, holds, prefetch, swap
+from ponder.native.compiler.vectors import fill_with_zeros, free, holds, prefetch, swap
 from ponder.native.containers import node_vector, vector
 
 LOW_HALF = 2**32 - 1
