@@ -96,13 +96,13 @@ def speed_up(options):
         (
             "IDA*",
             ponder.IDAStar(gaps),
-            "30 pancakes",
-            _twins(Pancakes, tuple(draw.sample(range(1, 31), 30))),
+            "40 pancakes",
+            _twins(Pancakes, tuple(draw.sample(range(1, 41), 40))),
             100,
         ),
     ]
     for algorithm, solver, name, (fast, slow), target in cases:
-        most = 20_000 if "pancakes" in name else None
+        most = 10_000 if "pancakes" in name else None
         plan, compiled = best_of(lambda: solver.solve(fast, nodes=most))  # noqa: B023
         twin, interpreted = best_of(lambda: solver.solve(slow, nodes=most), 2)  # noqa: B023
         assert (plan.actions, plan.expanded) == (twin.actions, twin.expanded)

@@ -222,8 +222,9 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
             return [place(value), *value.shape, *value.strides]
         case Sequence(item):
             if isinstance(item, Number) and isinstance(value, tuple | list):
-                with contextlib.suppress(OverflowError):  # the slow way names the number
-                    return [place(np.array(value, np.float64 if item == FLOAT else np.int64)), len(value)]
+                with contextlib.suppress(struct.error, OverflowError):  # the slow way names the number
+                    row = struct.pack(f"{len(value)}{'d' if item == FLOAT else 'q'}", *value)
+                    return [place(np.frombuffer(row, np.int64)), len(value)]
             # A set keeps Python's order for loops, and a sorted copy follows it for `in`.
             members = [*value, *sorted(value)] if shape.family is set and is_numeric(item) else value
             return [place([word for each in members for word in pack(item, each, place)]), len(value)]

@@ -136,7 +136,9 @@ class Buckets:
             bucket = self.link(NO_LINK)
             self.recent[at] = priority, estimate, bucket
             self.opened[0] += 1
-            self.sift_up((priority, estimate, -self.opened[0], bucket))
+            entry = priority, estimate, -self.opened[0], bucket
+            self.heap.append(entry)
+            self.sift_up(entry, len(self.heap) - 1)
         self.links[bucket] = self.link(node << 32 | self.links[bucket])
 
     def take(self, most: int) -> Any:
@@ -155,7 +157,7 @@ class Buckets:
                 if self.recent[at][2] == bucket:
                     self.recent[at] = priority, estimate, NO_LINK
                 self.unlink(bucket)
-                self.sift_down(heap.pop())
+                self.drop_root()
         return priority, estimate, taken
 
     def link(self, content: int) -> int:
@@ -172,24 +174,24 @@ class Buckets:
         self.links[link] = self.links[0]
         self.links[0] = link
 
-    def sift_up(self, entry: Any) -> None:
-        heap, at = self.heap, len(self.heap)
-        heap.append(entry)
+    def sift_up(self, entry: Any, at: int) -> None:
+        """Put an entry in the hole at `at`, or above it."""
+        heap = self.heap
         while at and _comes_first(entry, heap[at - 1 >> 1]):
             heap[at] = heap[at - 1 >> 1]
             at = at - 1 >> 1
         heap[at] = entry
 
-    def sift_down(self, entry: Any) -> None:
-        """Put an entry in place of the heap's root."""
+    def drop_root(self) -> None:
+        """The last entry belongs near the bottom, so sink the hole all the way before placing it."""
         heap, at = self.heap, 0
+        last = heap.pop()
         while (child := 2 * at + 1) < len(heap):
             child += _comes_first(heap[min(child + 1, len(heap) - 1)], heap[child])
-            if not _comes_first(heap[child], entry):
-                break
             heap[at] = heap[child]
             at = child
-        heap[at] = entry
+        if heap:
+            self.sift_up(last, at)
 
 
 def _comes_first(a: Any, b: Any) -> Any:
