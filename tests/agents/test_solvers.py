@@ -217,7 +217,22 @@ def test_changing_an_array_in_place_is_never_a_proof():
         ponder.BreadthFirst().solve(Toggling())
 
 
+@BOTH
+@pytest.mark.parametrize("solver", EXACT)
+@pytest.mark.parametrize("estimates", [[math.nan, 0, 0], [0, math.nan, 0]])
+def test_an_estimate_of_nan_is_an_error(kind, solver, estimates):
+    fields = graph(Graph, {(0, 1): 1, (1, 2): 1}, 2)
+    with pytest.raises(ponder.GameError, match="NaN"):
+        solver.solve(kind(fields.weights * 1.0, fields.goals, np.array(estimates)), seconds=20)
+
+
 def test_mistakes_are_named():
+    class Priced(Torus):
+        cost = 2
+
+    with pytest.raises(ponder.GameError, match="cost must be a method"):
+        ponder.AStar().solve(Priced(3, (1, 1)))
+
     class Unfinished:
         def start(self):
             return [0]
@@ -231,8 +246,6 @@ def test_mistakes_are_named():
         ponder.AStar().solve(Torus)
     with pytest.raises(ponder.GameError, match="hashable"):
         ponder.AStar().solve(Torus(3, (1, 1)), [0, 0])
-    with pytest.raises(ponder.GameError, match="NaN"):
-        ponder.AStar(lambda game, state: math.nan).solve(Torus(3, (1, 1)))
     with pytest.raises(ponder.InputError, match="weight"):
         ponder.AStar(weight=-1)
     with pytest.raises(ponder.InputError, match="width"):

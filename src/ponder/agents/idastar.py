@@ -49,7 +49,7 @@ class IDAStar(Solver):
 
             # With cycles and no goal, the bound would rise for ever. So now and then spend a small share
             # of the work on listing the reachable states, in case they run out.
-            if not hasattr(game, "is_solvable") and (work := budget.counts[EXPANDED]) >= next_survey:
+            if not hasattr(game, "can_reach_goal") and (work := budget.counts[EXPANDED]) >= next_survey:
                 found = breadth_first(game, start, budget, max(min(work // 8, 2**20), work // 256)).status
                 if found == UNSOLVABLE:
                     break

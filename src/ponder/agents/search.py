@@ -11,6 +11,7 @@ from ponder.native.containers import node_vector, number, state_index, vector
 
 SOLVED, UNSOLVABLE, LIMIT = range(3)
 ROOT = 0
+NOT_A_NUMBER = "The heuristic gave NaN."
 
 # Once a tree outgrows the processor's cache, waiting for memory takes most of the time. Nodes that tie
 # are then expanded several at once, so that the waits overlap.
@@ -82,7 +83,10 @@ def step_cost(game: Any, state: Any, action: Any) -> float:
 
 
 def estimate_of(heuristic: Any, game: Any, state: Any) -> float:
-    return 0 if heuristic is None else number(heuristic(game, state))
+    estimate = 0 if heuristic is None else number(heuristic(game, state))
+    if estimate != estimate:
+        raise GameError(NOT_A_NUMBER)
+    return estimate
 
 
 def estimate_after(heuristic: Any, game: Any, state: Any, estimate: float, child: Any) -> float:
@@ -94,8 +98,8 @@ def estimate_after(heuristic: Any, game: Any, state: Any, estimate: float, child
         if hasattr(heuristic, "update")
         else heuristic(game, child)
     )
-    if result != result:  # NaN
-        raise GameError("The heuristic gave NaN.")
+    if result != result:
+        raise GameError(NOT_A_NUMBER)
     return +result  # compiled, this turns a bool or a small int into the one type of int
 
 

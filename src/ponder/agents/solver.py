@@ -43,7 +43,7 @@ def _solve_in_compiled_code(
     mark, counts = vectors_in_use(), vector(0)
     for count in 0, 0, NO_NODE_LIMIT if nodes is None else nodes:
         counts.append(count)
-    is_hopeless = hasattr(game, "is_solvable") and not game.is_solvable(start)
+    is_hopeless = hasattr(game, "can_reach_goal") and not game.can_reach_goal(start)
     status, path, optimal = (
         failure(UNSOLVABLE, start) if is_hopeless else solver.search(game, start, Budget(counts))
     )

@@ -41,9 +41,11 @@ Found = tuple[int, bool, list[int]]  # the status; whether it is optimal; each a
 
 def solve(solver: Solver, game: Any, state: Any, limits: Limits) -> Plan[Any, Any]:
     require(game, ["start"] * (state is None) + ["actions", "result", "is_goal"], type(solver).__name__)
+    if hasattr(game, "cost") and not callable(game.cost):
+        raise GameError(f"{type(game).__name__}.cost must be a method of (state, action). Rename that field.")
     start = game.start() if state is None else state
     _require_hashable(start)
-    if hasattr(game, "is_solvable") and not game.is_solvable(start):
+    if hasattr(game, "can_reach_goal") and not game.can_reach_goal(start):
         return Plan("unsolvable", message="The game can tell that no goal can be reached.")
     kind = _CompiledSearch if is_compiled(game) else _InterpretedSearch
     search = kind(solver.prepared(game), game, start, limits)

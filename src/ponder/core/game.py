@@ -60,7 +60,7 @@ Heuristic = Callable[[Any, Any], float]
 
 CALLED_BY_AGENTS = (
     *("start", "actions", "result", "is_goal", "cost", "player", "is_over", "score", "outcomes", "percept"),
-    *("actions_after", "is_solvable", "state_number", "state_count", "update", "search"),
+    *("actions_after", "can_reach_goal", "state_number", "state_count", "update", "search"),
 )
 """The methods and hooks that Ponder's own compiled code may call. A kernel's fingerprint starts from them."""
 

@@ -42,7 +42,7 @@ class NPuzzle:
     def is_goal(self, state: State) -> bool:
         return state == self.geometry.goal
 
-    def is_solvable(self, state: State) -> bool:
+    def can_reach_goal(self, state: State) -> bool:
         return can_reach(self.board_of(state), self.target)
 
     def actions(self, state: State) -> Iterator[int]:

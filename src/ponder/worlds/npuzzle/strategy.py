@@ -27,7 +27,7 @@ def best_heuristic(game: NPuzzle) -> Heuristic:
 
 def solve(game: NPuzzle, state: State | None, request: Request) -> Plan[Any, Any]:
     start = game.start() if state is None else state
-    if not game.is_solvable(start):
+    if not game.can_reach_goal(start):
         return Plan("unsolvable", message=why_unsolvable(game.board_of(start), game.target))
     stages = [(request.solver, None)] if request.solver else _stages(game, start, request.heuristic)
     return solve_in_stages(game, start, stages, request.limits)
