@@ -9,7 +9,6 @@ from ponder.core.errors import InputError
 from ponder.core.game import show
 from ponder.view.text import printable
 
-COMMANDS = ("undo", "hint", "restart", "quit")
 LONGEST_NAME = 12  # in words
 
 
@@ -51,7 +50,7 @@ def obey(session: Session, line: str) -> bool:
             return False
         elif word.lower() == "hint":
             print(printable(session.hint()), flush=True)
-        elif word.lower() in COMMANDS:
+        elif word.lower() in ("undo", "restart"):
             getattr(session, word.lower())()
         else:
             for move in word if re.fullmatch("[udlrUDLR]+", word) else [word]:

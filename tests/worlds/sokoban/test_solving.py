@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import ponder
 from ponder.agents import agreement
+from ponder.native.bitsets import members
 from ponder.worlds.sokoban import Level, Pushes, Sokoban, matching, read_levels, replay
-from ponder.worlds.sokoban.floor import FAR, members
+from ponder.worlds.sokoban.floor import FAR
 from ponder.worlds.sokoban.freeze import is_frozen_off_goal
 from ponder.worlds.sokoban.world import WORLD
 from ponder.worlds.world import Request

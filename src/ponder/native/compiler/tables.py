@@ -102,7 +102,7 @@ def _expected(index: Any, items: Any) -> Iterator[Any]:
         yield items[position]
 
 
-RECENT_KEYS = 256
+RECENT_BITS = 8
 NO_LINK = 0
 
 
@@ -116,21 +116,20 @@ class Buckets:
 
     heap: Any  # (priority, estimate, minus the bucket's age, its first link)
     recent: Any  # (priority, estimate, first link)
-    links: (
-        Any  # a node above the next link; a bucket's first link holds no node, and link 0 heads the free ones
-    )
+    # A link is a node above the next link. A bucket's first holds no node, and link 0 heads the free ones.
+    links: Any
     opened: Any  # one number: how many buckets were opened
     taken: Any
     soon: Any  # vectors that are read for each node that is taken
 
     def clear(self) -> None:
         self.heap.clear()
-        fill_with_zeros(self.recent, RECENT_KEYS)
+        fill_with_zeros(self.recent, 1 << RECENT_BITS)
         fill_with_zeros(self.links, 1)
         fill_with_zeros(self.opened, 1)
 
     def push(self, priority: Any, estimate: Any, node: int) -> None:
-        at = bits.shift_right(digest((priority, estimate)), 56)
+        at = _recent_slot(priority, estimate)
         known_priority, known_estimate, bucket = self.recent[at]
         if (bucket == NO_LINK) | (known_priority != priority) | (known_estimate != estimate):
             bucket = self.link(NO_LINK)
@@ -153,7 +152,7 @@ class Buckets:
             taken.append(node)
             prefetch(self.soon, node)
             if links[bucket] == NO_LINK:
-                at = bits.shift_right(digest((priority, estimate)), 56)
+                at = _recent_slot(priority, estimate)
                 if self.recent[at][2] == bucket:
                     self.recent[at] = priority, estimate, NO_LINK
                 self.unlink(bucket)
@@ -192,6 +191,10 @@ class Buckets:
             at = child
         if heap:
             self.sift_up(last, at)
+
+
+def _recent_slot(priority: Any, estimate: Any) -> int:
+    return bits.shift_right(digest((priority, estimate)), 64 - RECENT_BITS)
 
 
 def _comes_first(a: Any, b: Any) -> Any:

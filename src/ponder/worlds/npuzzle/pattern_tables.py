@@ -9,13 +9,13 @@ one bit an order, and moves a whole row at once.
 import functools
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ponder.core import bits
 from ponder.native import kernels
+from ponder.native.bitsets import members
 from ponder.worlds.npuzzle.geometry import Table
 
 UNKNOWN = 255
@@ -54,7 +54,7 @@ def build_table(rows: int, columns: int, blank: int, homes: tuple[int, ...]) -> 
 def _advance(outlines: _Outlines, distance: int, table: Table, layer: Table, following: Table) -> None:
     """Enter a layer in the table, and add what it leads to to `following`."""
     for outline in range(len(layer)):
-        for order in _orders_in(layer, outline):
+        for order in members(layer[outline]):
             rank = taken = 0
             for tile in range(outlines.orders.shape[1]):
                 cell = outlines.occupied[outline, outlines.orders[order, tile]]
@@ -68,17 +68,9 @@ def _advance(outlines: _Outlines, distance: int, table: Table, layer: Table, fol
             for word in range(layer.shape[1]):
                 following[after, word] |= layer[before, word]
         else:
-            for order in _orders_in(layer, before):
+            for order in members(layer[before]):
                 changed = outlines.reordered[left, entered, order]
                 following[after, changed >> 6] |= bits.shift_left(1, changed)
-
-
-def _orders_in(layer: Table, outline: int) -> Iterator[int]:
-    for word in range(layer.shape[1]):
-        remaining = layer[outline, word]
-        while remaining:
-            yield 64 * word + bits.lowest(remaining)
-            remaining &= bits.add(remaining, -1)
 
 
 @functools.lru_cache(maxsize=1)

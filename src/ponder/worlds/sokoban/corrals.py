@@ -7,7 +7,8 @@ at once blocks nothing outside, so no solution gets longer in pushes. With no su
 
 import numpy as np
 
-from ponder.worlds.sokoban.floor import FAR, Floor, Squares, Table, flip, has
+from ponder.native.bitsets import flip, has
+from ponder.worlds.sokoban.floor import FAR, Floor, Squares, Table
 
 MOST_TRIED = 8  # corrals in one position
 NO_CORRAL = 2**31

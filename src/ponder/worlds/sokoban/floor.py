@@ -1,45 +1,25 @@
 """A level's floor as tables. Its squares are numbered row by row, and a set of them is an array of bits."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ponder.core import bits
 from ponder.native import kernels
+from ponder.native.bitsets import flip, has
 from ponder.native.marks import PYTHON_ONLY, compiled_as
 from ponder.worlds.sokoban.level import Level, Square
 
 Table = np.ndarray[Any, Any]
 Squares = Table  # a bit for each square, in 64-bit words
 
-DIRECTIONS = {
-    "up": (-1, 0),
-    "down": (1, 0),
-    "left": (0, -1),
-    "right": (0, 1),
-}  # `direction ^ 1` is the opposite
+# By position here, `direction ^ 1` is the opposite one.
+DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 FAR = 2**16 - 1  # the distance to what cannot be reached
 MOST_MATCHED_GOALS = 128
 SMALL_FLOOR = 120
-
-
-def has(squares: Squares, square: int) -> bool:
-    return int(squares[square >> 6]) >> (square & 63) & 1 == 1
-
-
-def flip(squares: Squares, square: int) -> None:
-    squares[square >> 6] ^= bits.shift_left(1, square)
-
-
-def members(squares: Squares) -> Iterator[int]:
-    for word in range(len(squares)):
-        remaining = int(squares[word])
-        while remaining:
-            yield 64 * word + bits.lowest(remaining)
-            remaining &= bits.add(remaining, -1)
 
 
 @dataclass(frozen=True)

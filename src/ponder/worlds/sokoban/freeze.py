@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ponder.worlds.sokoban.floor import Floor, Squares, flip, has
+from ponder.native.bitsets import flip, has
+from ponder.worlds.sokoban.floor import Floor, Squares
 
 LARGEST_CLUSTER = 48  # farther boxes are taken to be absent, which can only hide a deadlock
 

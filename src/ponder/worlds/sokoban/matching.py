@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ponder.core.heuristics import made_for
-from ponder.worlds.sokoban.floor import FAR, Floor, Squares, members
+from ponder.native.bitsets import members
+from ponder.worlds.sokoban.floor import FAR, Floor, Squares
 from ponder.worlds.sokoban.rules import Position, Warehouse
 
 IMPOSSIBLE = 2**40

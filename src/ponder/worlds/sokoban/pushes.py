@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ponder.native.bitsets import flip, has, members
 from ponder.native.marks import compiled
 from ponder.worlds.sokoban.corrals import boxes_worth_pushing
-from ponder.worlds.sokoban.floor import DIRECTIONS, FAR, flip, has, members, walk
+from ponder.worlds.sokoban.floor import DIRECTIONS, FAR, walk
 from ponder.worlds.sokoban.freeze import is_frozen_off_goal
 from ponder.worlds.sokoban.rules import Position, Warehouse, pushed
 

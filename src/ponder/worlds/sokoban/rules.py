@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ponder.core.picture import Picture, Piece
 from ponder.core.values import same
+from ponder.native.bitsets import flip, has, members
 from ponder.native.marks import PYTHON_ONLY, compiled
-from ponder.worlds.sokoban.floor import DIRECTIONS, Floor, Squares, flip, floor_of, has, members
+from ponder.worlds.sokoban.floor import DIRECTIONS, Floor, Squares, floor_of
 from ponder.worlds.sokoban.level import Level
 
 

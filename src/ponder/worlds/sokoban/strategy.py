@@ -11,7 +11,8 @@ from ponder.agents.idastar import IDAStar
 from ponder.agents.stages import Stage, solve_in_stages
 from ponder.core.errors import InputError
 from ponder.core.plan import Plan
-from ponder.worlds.sokoban.floor import Floor, has, walk
+from ponder.native.bitsets import has
+from ponder.worlds.sokoban.floor import Floor, walk
 from ponder.worlds.sokoban.matching import matching
 from ponder.worlds.sokoban.pushes import Push, Pushes
 from ponder.worlds.sokoban.rules import Position, Sokoban
