@@ -9,7 +9,7 @@ from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.depth_first import DepthFirst
 from ponder.agents.idastar import IDAStar
 from ponder.agents.solver import Solver
-from ponder.core import bits
+from ponder.core import bits, chance
 from ponder.core.errors import (
     BadIndexError,
     CompileError,
@@ -67,6 +67,7 @@ __all__ = [
     "Puzzle",
     "Solver",
     "bits",
+    "chance",
     "check",
     "compiled",
     "incremental",

@@ -7,6 +7,8 @@ from typing import Any
 
 from ponder.core.errors import InputError, unknown
 
+Settings = Mapping[str, Any]
+
 
 def literal(text: str) -> Any:
     """The number, tuple or other Python literal in `text`, or else the text itself."""

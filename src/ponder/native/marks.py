@@ -28,6 +28,20 @@ def is_compiled(game: object) -> bool:
     return "__compiled__" in vars(type(game))
 
 
+def stateful(cls: Class) -> Class:
+    """Let compiled code assign to the number fields of objects that Python made, as an agent's memory needs.
+
+    A kernel gets its own copy of those numbers, one for each path to the object, and shares its arrays.
+    So hold such an object in one place, and pass it to whatever else needs it.
+    """
+    setattr(cls, "__stateful__", True)  # noqa: B010
+    return cls
+
+
+def is_stateful(cls: type) -> bool:
+    return hasattr(cls, "__stateful__")
+
+
 def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
     """Make compiled code that calls the decorated function get `stand_in` instead."""
 

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from ponder.core.errors import IntegerOverflowError
+from ponder.native.marks import is_stateful
 
 LONGEST_TUPLE = 128  # in words; a longer one is read in place, like a list
 DEEPEST_NESTING = 16
@@ -128,7 +129,7 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
 def is_record(value: object) -> bool:
     cls = type(value)
     calls_python = isinstance(inspect.getattr_static(cls, "__call__", None), FunctionType)
-    return dataclasses.is_dataclass(cls) or hasattr(cls, "__compiled__") or calls_python
+    return dataclasses.is_dataclass(cls) or hasattr(cls, "__compiled__") or is_stateful(cls) or calls_python
 
 
 def _field_names(record: Any) -> list[str]:

@@ -10,9 +10,10 @@ from ponder.agents.stages import solve_in_stages
 from ponder.core.game import Heuristic, name_of
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
-from ponder.core.settings import Setting
+from ponder.core.settings import Setting, Settings
+from ponder.worlds.episodes import Episodes
 
-Settings = Mapping[str, Any]
+__all__ = ["Problem", "Request", "Settings", "Verdict", "World"]
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ class World:
     name: str
     summary: str
     settings: Sequence[Setting]
-    problems: Callable[[str | None, Settings], list[Problem]]
-    """Reads a file or typed text. Given none, it supplies problems of its own."""
+    problems: Callable[[str | None, Settings], list[Problem]] | None = None
+    """For a world that solvers play: reads a file or typed text. Given none, it supplies problems of its own."""
     heuristics: Mapping[str, Heuristic] = field(default_factory=dict)
     heuristic_for: Callable[[Any], Heuristic | None] = lambda game: None
     """What a named solver gets for a game, when no heuristic is named."""
@@ -71,3 +72,5 @@ class World:
     """Plays a solution in that notation."""
     split: Callable[..., Any] | None = None
     """Writes a collection as one file a problem."""
+    episodes: Episodes | None = None
+    """For a world that agents play step by step."""

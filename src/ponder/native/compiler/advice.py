@@ -20,6 +20,7 @@ from ponder.native.compiler.registry import RefusalError, Type
 USE_BITS = "Ints are signed and have 64 bits; ponder.bits handles boards that fill all of them."
 USE_REPLACE = "Change a copy with ponder.replace(items, index, value)."
 NO_DICTS = "a dict cannot be compiled. Number the keys, and use a tuple or a NumPy array."
+NO_CHANGES = "compiled code cannot change a field. Keep what changes in the state."
 NO_SUPER = "super() cannot be compiled. Name the base class instead: Base.method(self, ...)."
 UNEVEN_ACTIONS = "If these are lists of actions, yield each action instead."
 NO_CLOSURES = (
@@ -66,7 +67,6 @@ SYNTAX = {
     "BUILD_CONST_KEY_MAP": NO_DICTS,
     "LOAD_SUPER_ATTR": NO_SUPER,
     "STORE_GLOBAL": "compiled code cannot change a global. Keep what changes in the state.",
-    "STORE_ATTR": "compiled code cannot change a field. Keep what changes in the state.",
     "IMPORT_NAME": "compiled code cannot import. Move the import to the top of the file.",
     "BEFORE_WITH": "`with` cannot be compiled. Do this before the search, and keep the result in a field.",
     "UNPACK_EX": "a starred target cannot be compiled. Unpack every item, or index the tuple.",
@@ -104,7 +104,7 @@ def refuse_unsupported_value(value: Any) -> None:
     owner = getattr(value, "__self__", None)
     if isinstance(owner, random.Random | np.random.RandomState) or isinstance(value, np.random.Generator):
         raise RefusalError(
-            "compiled rules cannot use chance. Draw the numbers first, and keep them in a field."
+            "compiled rules cannot use this generator. Use ponder.chance, or draw the numbers first."
         )
     if isinstance(value, enum.Enum | enum.EnumType) and isinstance(shapes.shape_of(value), shapes.Unusable):
         raise RefusalError("a plain Enum cannot be compiled. Use an IntEnum.")

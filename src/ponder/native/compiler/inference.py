@@ -37,6 +37,10 @@ class Typing(typing.Context):
         found = records.attribute(self.program, kind, name)
         return found[0] if found else cpu_target.typing_context.resolve_getattr(kind, name)
 
+    def resolve_setattr(self, kind: Type, name: str, given: Type) -> Any:
+        records.assignment(kind, name, given)
+        return typing.signature(types.none, kind, given)
+
     def resolve_setitem(self, *given: Type) -> Any:
         if self.program.call(operator.setitem, given):
             return typing.signature(types.none, *given)

@@ -41,7 +41,7 @@ class Method(Keyed):
 
 
 class Record(Keyed):
-    """An object with fields that never change.
+    """An object with fields, which never change unless its class is `stateful`.
 
     One that came from Python has a `shape`, and is a pointer to its words. One that compiled code built
     is a struct of its fields.

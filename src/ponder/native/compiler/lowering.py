@@ -77,6 +77,10 @@ class Lowering(lowering.Lower):
             self.check_copy(statement.value, self.fndesc.restype)
             self.place_errors(*first)
             super().lower_inst(statement)
+        elif isinstance(statement, ir.SetAttr):
+            record, given = statement.target.name, statement.value.name
+            _, emit = records.assignment(self.typeof(record), statement.attr, self.typeof(given))
+            emit(self, [self.loadvar(record), self.loadvar(given)])
         else:
             super().lower_inst(statement)
             self.place_errors(*first)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from numba.core import cgutils, types
 from numba.core.imputils import lower_cast
 
-from ponder.native import origins
-from ponder.native.compiler import kinds, words
+from ponder.native import origins, shapes
+from ponder.native.compiler import advice, kinds, words
 from ponder.native.compiler.registry import METHODS, Operation, RefusalError, Type, Value
+from ponder.native.marks import is_stateful
 
 if TYPE_CHECKING:
     from ponder.native.compiler.lowering import Lowering
@@ -73,11 +74,49 @@ def _field(record: kinds.Record, name: str) -> Operation:
     def emit(lower: "Lowering", values: list[Value]) -> Value:
         if not record.shape:
             return lower.share(kind, lower.builder.extract_value(values[0], position))
-        layout = [shape for _, shape in record.shape.fields]
-        start = lower.builder.extract_value(values[0], 0)
-        return words.read(lower.site, layout[position], words.part(lower.site, start, layout[:position]))
+        shape, address = _locate(lower, record.shape, values[0], name)
+        if not _can_change(record, name):
+            return words.read(lower.site, shape, address)
+        word = lower.builder.load(lower.builder.bitcast(address, _word_type(lower, kind).as_pointer()))
+        return lower.builder.trunc(word, cgutils.bool_t) if kind == types.boolean else word
 
     return kind, emit
+
+
+def _locate(lower: "Lowering", shape: shapes.Record, record: Value, name: str) -> tuple[shapes.Shape, Value]:
+    names, layout = zip(*shape.fields, strict=True)
+    position, start = names.index(name), lower.builder.extract_value(record, 0)
+    return layout[position], words.part(lower.site, start, layout[:position])
+
+
+def _word_type(lower: "Lowering", kind: Type) -> Any:
+    return words.WORD if kind == types.boolean else lower.context.get_value_type(kind)
+
+
+def _can_change(kind: Type, name: str) -> bool:
+    is_in_memory = isinstance(kind, kinds.Record) and kind.shape and is_stateful(kind.cls)
+    return bool(is_in_memory) and isinstance(kind.fields.get(name), types.Number | types.Boolean)
+
+
+def assignment(record: Type, name: str, given: Type) -> Operation:
+    """How to set a number field of a stateful object. The field keeps the type that it had in Python."""
+    if not _can_change(record, name):
+        raise RefusalError(advice.NO_CHANGES)
+    kind = record.fields[name]
+    if (
+        kind != types.float64
+        and kinds.plain(given) != kind
+        and not (kind == types.int64 and kinds.is_whole(given))
+    ):
+        raise RefusalError(f"the field {name!r} holds {kinds.describe(kind)}, not {kinds.describe(given)}.")
+
+    def emit(lower: "Lowering", values: list[Value]) -> None:
+        value = lower.cast(values[1], given, kind)
+        word = lower.builder.zext(value, words.WORD) if kind == types.boolean else value
+        _, address = _locate(lower, record.shape, values[0], name)
+        lower.builder.store(word, lower.builder.bitcast(address, word.type.as_pointer()))
+
+    return types.none, emit
 
 
 def construct(program: "Program", cls: type, fields: dict[str, Type]) -> Operation:

@@ -1,0 +1,1 @@
+"""The agents of the caves. All but `omniscient` get percepts only."""

@@ -1,0 +1,81 @@
+"""How a world that agents play step by step declares its agents, its maps and its explanations."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, NamedTuple, Protocol
+
+from ponder.agents.players import Player
+from ponder.core.picture import Picture
+from ponder.core.settings import Setting, Settings
+from ponder.core.thought import Thought
+
+UPPER_BOUND = "upper bound"
+"""The role of an agent that is shown what the others are not."""
+YARDSTICK = "yardstick"
+"""The role of an agent that no fair one can beat on average. Regret is measured against it."""
+
+
+@dataclass(frozen=True)
+class AgentKind:
+    summary: str
+    make: Callable[..., Player]
+    """Given the game, and the options by name. The player is compiled with the game if both allow it."""
+    options: Sequence[Setting] = ()
+    role: str = ""
+    is_compiled: bool = True
+
+
+class Map(NamedTuple):
+    name: str
+    content: Any
+    """An array, as the game's `draw(seed)` gives and its `start_on(map)` takes."""
+
+
+@dataclass(frozen=True)
+class Maps:
+    suffix: str
+    read: Callable[[str], list[Map]]
+    """The maps in a file. It may also take `file:name`, for one of them."""
+    write: Callable[[Any], str]
+    built_in: Mapping[str, Any] = field(default_factory=dict)
+    """Contents by name."""
+    mismatch: Callable[[Any, Any], str] = lambda game, content: ""
+    """Why this game, with its settings, cannot be played on this map."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A course's own way of writing an agent."""
+
+    modules: Mapping[str, str]
+    """The course's modules that such a file may import, each with the name of Ponder's stand-in for it."""
+    adapt: Callable[[ModuleType, Any], Callable[[], Any] | None]
+    """Given a user's module and the game: what builds an agent with `act`, or None for another dialect."""
+    describe: str
+    """What it looks for, as in "a class MyAI with getAction()"."""
+
+
+class Narrator(Protocol):
+    """Follows one episode, to say what the agent knew and why it acted."""
+
+    def before(self, state: Any, action: Any) -> Thought:
+        """Called once the player has chosen. The action is None if it gives up."""
+
+    def after(self, state: Any) -> Thought:
+        """Called with the last state."""
+
+
+@dataclass(frozen=True)
+class Episodes:
+    game: Callable[[Settings], Any]
+    agents: Mapping[str, AgentKind] = field(default_factory=dict)
+    """Besides `random`, which every world has. The first is the default."""
+    maps: Maps | None = None
+    dialect: Dialect | None = None
+    narrator: Callable[[Any, Player], Narrator] | None = None
+    view: Callable[[Any, Sequence[Any], Sequence[Any]], Picture] | None = None
+    """What a person may see, given the game, the states so far and the actions between them."""
+    hint: Callable[[Any, Sequence[Any], Sequence[Any]], str] | None = None
+    seed_bits: int = 63
+    """The size of the seeds that `start(seed)` gets."""
