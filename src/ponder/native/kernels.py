@@ -4,6 +4,7 @@ import pickle
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
@@ -39,6 +40,7 @@ class Call:
         self.key = fingerprint(function, self._shape)
         self._owners: list[np.ndarray[Any, Any]] = []
         self._address = self._place(shapes.pack(self._shape, values, self._place))
+        self._values = values
 
     def _place(self, content: np.ndarray[Any, Any] | list[Any]) -> int:
         self._owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
@@ -73,6 +75,21 @@ class Call:
             raise
         except Exception as error:
             raise _located(error, workspace.place_of_error()) from None
+
+    def run_in_place(self, workspace: Workspace) -> Any:
+        """Run as Python would: from the present numbers of stateful arguments, and leaving their new ones."""
+        whole = self._owners[-1]
+        words = {bool: whole, int: whole, float: whole.view(np.float64)}
+        for owner, name, kind, offset in self._changing_fields:
+            words[kind][offset] = getattr(owner, name)
+        result = self.run(workspace)
+        for owner, name, kind, offset in self._changing_fields:
+            setattr(owner, name, kind(words[kind][offset]))
+        return result
+
+    @cached_property
+    def _changing_fields(self) -> list[tuple[Any, str, type, int]]:
+        return list(shapes.changing_fields(self._shape, self._values))
 
 
 def run(title: str, function: Callable[..., Any], *arguments: Any) -> Any:

@@ -9,7 +9,7 @@ import enum
 import functools
 import inspect
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -234,3 +234,17 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
         case Record(_, fields):
             return [word for name, field in fields for word in pack(field, getattr(value, name), place)]
     return []
+
+
+def changing_fields(shape: Shape, value: Any, offset: int = 0) -> Iterator[tuple[Any, str, type, int]]:
+    """The number fields of stateful objects: each one's owner, name, type, and place among the value's words."""
+    if isinstance(shape, Tuple):
+        for item, part in zip(shape.items, value, strict=True):
+            yield from changing_fields(item, part, offset)
+            offset += size(item)
+    elif isinstance(shape, Record):
+        for name, field in shape.fields:
+            if isinstance(field, Number) and is_stateful(shape.cls):
+                yield value, name, field.kind, offset
+            yield from changing_fields(field, getattr(value, name), offset)
+            offset += size(field)

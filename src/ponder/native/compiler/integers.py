@@ -213,6 +213,13 @@ overrides(min)(on_ints(lambda lower, a, b: lower.builder.select(lower.builder.ic
 overrides(max)(on_ints(lambda lower, a, b: lower.builder.select(lower.builder.icmp_signed(">", b, a), b, a)))
 
 
+@overrides(float)
+def _bool_to_float(program: Any, *arguments: Type) -> Operation | None:
+    if len(arguments) != 1 or not isinstance(arguments[0], types.Boolean):
+        return None
+    return types.float64, lambda lower, values: lower.cast(values[0], arguments[0], types.float64)
+
+
 def _from_float(rounding: str) -> Callable[..., Operation | None]:
     def define(program: Any, *arguments: Type) -> Operation | None:
         if len(arguments) != 1 or not isinstance(kinds.required(arguments[0]), types.Float):

@@ -80,7 +80,15 @@ class CaveGame(ABC):
         """A random cave."""
 
     @abstractmethod
-    def ends_on_climbing(self, deeds: int) -> bool: ...
+    def sizes(self) -> tuple[Size, ...]:
+        """What `draw` chooses from, each as likely as the next."""
+
+    @abstractmethod
+    def ends_on_climbing(self, has_gold: bool) -> bool: ...
+
+    @abstractmethod
+    def sure_steps(self) -> int:
+        """How many actions an agent can count on."""
 
     @abstractmethod
     def most_steps(self, cave: Cave, deeds: int) -> int:
@@ -129,7 +137,7 @@ class CaveGame(ABC):
             if senses & GOLD:
                 deeds |= GRABBED
                 senses = senses & ~GOLD | self.sensed(int(cave[y, x]), deeds)
-        elif x == 0 and y == 0 and self.ends_on_climbing(deeds):
+        elif x == 0 and y == 0 and self.ends_on_climbing(deeds & GRABBED != 0):
             ending = WON if deeds & GRABBED else LEFT_EMPTY_HANDED
         if ending == PLAYING and steps + 1 >= self.most_steps(cave, deeds):
             ending = RAN_OUT

@@ -7,7 +7,6 @@ from ponder.native.marks import compiled
 from ponder.worlds.caves.cave import BREEZE, GOLD, NORTH, Cave, Size
 from ponder.worlds.caves.rules import (
     BUMP,
-    GRABBED,
     IN_THE_ROOM,
     KILLED,
     RAN_OUT,
@@ -52,8 +51,14 @@ class Wampa(CaveGame):
     def sensed(self, room: int, deeds: int) -> int:
         return room & (BREEZE | GOLD if deeds & KILLED else IN_THE_ROOM)
 
-    def ends_on_climbing(self, deeds: int) -> bool:
-        return deeds & GRABBED != 0
+    def sizes(self) -> tuple[Size, ...]:
+        return (self.size,)
+
+    def ends_on_climbing(self, has_gold: bool) -> bool:
+        return has_gold
+
+    def sure_steps(self) -> int:
+        return 2**62  # leaving without Luke is no option, so there is nothing to save steps for
 
     def most_steps(self, cave: Cave, deeds: int) -> int:
         return self.actions_a_room * cave.size

@@ -64,8 +64,14 @@ class Wumpus(CaveGame):
         senses = room & (STENCH | BREEZE if deeds & GRABBED else IN_THE_ROOM)
         return senses | STENCH if room & WUMPUS else senses
 
-    def ends_on_climbing(self, deeds: int) -> bool:
+    def sizes(self) -> tuple[Size, ...]:
+        return SIZES if self.size is None else (self.size,)
+
+    def ends_on_climbing(self, has_gold: bool) -> bool:
         return True
+
+    def sure_steps(self) -> int:
+        return (self.most_cost - self.arrow_cost) // self.step_cost
 
     def most_steps(self, cave: Cave, deeds: int) -> int:
         return (self.most_cost - (self.arrow_cost if deeds & SHOT else 0)) // self.step_cost + 1

@@ -169,7 +169,7 @@ class Knowledge:
 
     def surely_exists(self, room: int) -> bool:
         x, y = place_of(room)
-        return self.game.is_size_known() or (x < self.least_width and y < self.least_height)
+        return self.game.is_size_known() | (x < self.least_width) & (y < self.least_height)
 
     def may_be_unsensed_lair(self, room: int) -> bool:
         """Whether the wumpus could be here, and not have been smelled or hit so far."""
@@ -178,3 +178,6 @@ class Knowledge:
     def is_safe(self, room: int) -> bool:
         """Whether stepping towards this room cannot kill. It may still prove to be a wall."""
         return bool(self.notes[room] & (NO_PIT | THREAT) == NO_PIT)
+
+    def is_passable(self, room: int) -> bool:
+        return self.is_safe(room) & self.surely_exists(room)
