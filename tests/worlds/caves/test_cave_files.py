@@ -32,6 +32,7 @@ def saved(tmp_path_factory):
     "text",
     [
         CAVE,
+        f"```text\n{CAVE}```",
         CAVE.replace("\n", "\r\n").replace(" ", "\t").strip(),
         CAVE.replace("\n", "\r"),
         CAVE.replace(" ", ",").replace("\n", ",,\n,,,\n"),
@@ -54,6 +55,7 @@ def test_caves_as_people_save_them(saved, text, encoding):
         ("4 5\n0 2\n", ":2: the file ends here, without the gold"),
         (CAVE[:-4], ":5: the file ends here, without pit 2 of 2"),
         (CAVE[:-2], ":6: expected two whole numbers for pit 2 of 2"),
+        (CAVE.replace("4 5", "4 S"), ":2: .* Line 1, '4 S', was read as a title"),
         (CAVE + "1 1\n", ":7: extra data"),
         (CAVE.replace("0 2", "4 2"), r":2: the wumpus at \(4,2\) is outside the 4x5"),
         (CAVE.replace("1 2", "1 -2"), ":3: the gold .* outside"),
@@ -77,6 +79,7 @@ def test_bad_caves(saved, text, message):
     "text",
     [
         SCENARIO,
+        f"```json\n{SCENARIO}```",
         SCENARIO.replace("\n", "\r\n\r\n").replace(" ", "\t"),
         SCENARIO.upper(),
         "Höhle 12\n# drawn by [me]\n" + SCENARIO.replace(",\n", ", // a remark\n"),

@@ -19,10 +19,11 @@ from ponder.worlds.caves.cave import LONGEST_SIDE, START, Cave, Room, build, con
 from ponder.worlds.episodes import Map
 
 MOST_PITS = LONGEST_SIDE**2
-COMMENT = re.compile("#|//")
+COMMENT = re.compile("#|//|```")
 FIELD = re.compile(r"""[^\s,;|"'()\[\]]+""")
 TIMES = re.compile(r"(?<=\d)\s?[xX\u00d7]\s?(?=\d)")  # as in 4x4
 WHOLE_NUMBER = re.compile(r"[-+]?\d{1,18}")
+DIGIT = re.compile(r"\d")
 LETTER = re.compile(r"[^\W\d_]")
 SCENARIO_KEY = re.compile(r"""\b(grid|luke|wampa)["']?\s*[:=]\s*[\[(]""", re.IGNORECASE)
 
@@ -87,7 +88,8 @@ class _Lines:
     """Hands out the lines that hold data, and knows where the last one stood."""
 
     def __init__(self, text: str, source: str) -> None:
-        self.source, self.number = source, 0
+        self.source, self.number, self.rows_read = source, 0, 0
+        self.doubt = ""
         self.rows = self._rows(text)
 
     def _rows(self, text: str) -> Iterator[list[str]]:
@@ -96,11 +98,15 @@ class _Lines:
             line = COMMENT.split(whole_line, maxsplit=1)[0]
             if not has_begun:
                 line = TIMES.sub(" ", line)
-                is_title = LETTER.search(line) or not any(map(str.isdigit, line))
+                is_title = LETTER.search(line) or not DIGIT.search(line)
                 if is_title:
+                    fields = FIELD.findall(whole_line)
+                    if len(fields) == 2 and DIGIT.search(whole_line):  # perhaps a mistyped size
+                        self.doubt = f" Line {number}, {reprlib.repr(' '.join(fields))}, was read as a title."
                     continue
             if fields := FIELD.findall(line):
                 has_begun, self.number = True, number
+                self.rows_read += 1
                 yield fields
 
     def next_fields(self) -> list[str]:
@@ -122,4 +128,5 @@ class _Lines:
         return first, second
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self.source}:{self.number}: {cause}")
+        doubt = self.doubt if self.rows_read <= 3 else ""  # a lost first line shows by the third
+        return InputError(f"{self.source}:{self.number}: {cause}{doubt}")

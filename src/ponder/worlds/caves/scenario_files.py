@@ -21,7 +21,7 @@ REMARKS = ("name", "title", "description", "comment")
 """Keys that are for people, and are skipped."""
 MOST_CHARACTERS = 2**20
 TITLE = re.compile(r"\A(?:(?:[ \t]*(?:#|//).*|[^{}\[\]\n]*)\n)*")
-SLASH_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|//.*""")
+COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|(?://|```).*""")
 
 
 def read(reference: str) -> list[Map]:
@@ -129,7 +129,7 @@ def _read_json(text: str, source: str) -> Any:
         raise InputError(f'{source}: no scenario here. One starts as {{"grid": [4, 4], ...')
     # What is dropped leaves its line ends, so that errors give the right line.
     text = TITLE.sub(lambda title: "\n" * title[0].count("\n"), text)
-    text = SLASH_COMMENT.sub(lambda found: found[1] or "", text)
+    text = COMMENT.sub(lambda found: found[1] or "", text)
     try:
         return json.loads(text, object_pairs_hook=lambda pairs: _unique(pairs, source))
     except json.JSONDecodeError as error:
@@ -138,7 +138,8 @@ def _read_json(text: str, source: str) -> Any:
             cause = "extra data after the scenario. A JSON file holds one."
         elif not text[error.pos :].strip() or error.msg.startswith("Unterminated"):
             cause = "the file ends before the scenario does."
-        failure = InputError(f"{source}:{min(error.lineno, text.rstrip().count(chr(10)) + 1)}: {cause}")
+        last_line = text.rstrip().count("\n") + 1
+        failure = InputError(f"{source}:{min(error.lineno, last_line)}: {cause}")
     except RecursionError:
         raise InputError(f"{source}: nested too deeply to be a scenario.") from None
     except InputError:
