@@ -11,6 +11,7 @@ from ponder.agents.idastar import IDAStar
 from ponder.agents.solver import Solver
 from ponder.core import bits, chance
 from ponder.core.errors import (
+    AgentError,
     BadIndexError,
     CompileError,
     GameError,
@@ -28,24 +29,35 @@ from ponder.native.marks import compiled
 if TYPE_CHECKING:
     from ponder import worlds
     from ponder.arena.checking import check
+    from ponder.arena.comparing import compare
+    from ponder.arena.generating import generate
     from ponder.arena.judging import judge
+    from ponder.arena.running import run
     from ponder.arena.solving import solve
 
 # These bring in NumPy, so they wait until they are used.
-_LATER = {"check": "ponder.arena.checking", "judge": "ponder.arena.judging", "solve": "ponder.arena.solving"}
+_LATER = {
+    "check": "checking",
+    "compare": "comparing",
+    "generate": "generating",
+    "judge": "judging",
+    "run": "running",
+    "solve": "solving",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name == "worlds":
         return importlib.import_module("ponder.worlds")
     if name in _LATER:
-        return getattr(importlib.import_module(_LATER[name]), name)
+        return getattr(importlib.import_module(f"ponder.arena.{_LATER[name]}"), name)
     raise AttributeError(f"module 'ponder' has no attribute {name!r}")
 
 
 __all__ = [
     "CHANCE",
     "AStar",
+    "AgentError",
     "BadIndexError",
     "Beam",
     "BreadthFirst",
@@ -69,10 +81,13 @@ __all__ = [
     "bits",
     "chance",
     "check",
+    "compare",
     "compiled",
+    "generate",
     "incremental",
     "judge",
     "replace",
+    "run",
     "solve",
     "worlds",
 ]

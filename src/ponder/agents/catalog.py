@@ -10,7 +10,7 @@ from ponder.agents.idastar import IDAStar
 from ponder.agents.solver import Solver
 from ponder.core.errors import unknown
 from ponder.core.game import Heuristic
-from ponder.core.settings import Setting, parse_pairs, resolve
+from ponder.core.settings import Setting, parse_options, resolve
 
 SOLVERS: dict[str, tuple[type[Solver], tuple[Setting, ...]]] = {
     "astar": (AStar, (Setting("weight", "above 1, trades the plan's cost for speed", 1),)),
@@ -28,7 +28,7 @@ def make_solver(description: str, heuristic: Heuristic | None) -> Solver:
     if name not in SOLVERS:
         raise unknown("solver", typed, SOLVERS)
     kind, settings = SOLVERS[name]
-    values = resolve(settings, parse_pairs(filter(None, options.split(","))), name)
+    values = resolve(settings, parse_options(options), name)
     if any(field.name == "heuristic" for field in dataclasses.fields(kind)):  # type: ignore[arg-type]
         values["heuristic"] = heuristic
     return kind(**values)

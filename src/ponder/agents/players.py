@@ -41,6 +41,9 @@ class Sensing:
     def choose(self, game: Any, state: Any) -> Any:
         return self.agent.act(percept_of(game, state))
 
+    def explain(self) -> str:
+        return str(getattr(self.agent, "explain", str)())
+
 
 @stateful
 class RandomPlayer:

@@ -5,11 +5,11 @@ from typing import Any
 from ponder.agents.players import Player
 from ponder.core import chance
 from ponder.core.errors import GameError
-from ponder.core.game import CHANCE
+from ponder.core.game import CHANCE, require
 
 
 def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_steps: int) -> tuple[Any, int]:
-    """The last state of an episode, and how many actions the player took. `seeds` are the world's and its own."""
+    """The last state, and how many actions the player took. `seeds` are for chance, and for the player."""
     player.begin(game, state, seeds[1])
     has_chance, steps, draws = hasattr(game, "outcomes"), 0, 0
     while not game.is_over(state) and max(steps, draws) < most_steps:
@@ -37,3 +37,23 @@ def drawn_outcome(game: Any, state: Any, uniform: float) -> Any:
         if uniform < 0:
             return action
     return outcomes[-1][0]
+
+
+class PuzzleEpisode:
+    """A puzzle for an agent that moves step by step. It scores 1 for reaching a goal."""
+
+    def __init__(self, puzzle: Any) -> None:
+        require(puzzle, ["actions", "result", "is_goal"], "An agent")
+        self._puzzle = puzzle
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._puzzle, name)
+
+    def is_over(self, state: Any) -> bool:
+        return self._puzzle.is_goal(state) or not any(True for _ in self._puzzle.actions(state))
+
+    def score(self, state: Any, player: int) -> int:
+        return int(self._puzzle.is_goal(state))
+
+    def outcome(self, state: Any) -> str:
+        return "solved" if self._puzzle.is_goal(state) else "stuck"

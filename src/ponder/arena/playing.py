@@ -5,13 +5,15 @@ from typing import Any
 
 from ponder.arena.problems import Job
 from ponder.core.errors import InputError
-from ponder.core.game import name_of, require
+from ponder.core.game import name_of, require, show
+from ponder.core.picture import Picture
+from ponder.view.text import count
 from ponder.core.limits import Limits
 from ponder.core.values import key
 
 HINT_SECONDS = 5.0
 SYNONYMS = [
-    ("up", "u", "north", "n"),
+    ("up", "u", "north", "n", "forward"),
     ("down", "d", "south", "s"),
     ("left", "l", "west", "w"),
     ("right", "r", "east", "e"),
@@ -19,12 +21,18 @@ SYNONYMS = [
 
 
 class Session:
+    """A puzzle."""
+
     def __init__(self, job: Job, game: Any) -> None:
         require(game, ["start", "actions", "result"], "A person")
-        self.job, self.game = job, game
-        self.states: list[Any] = [game.start()]
-        self.moves: list[str] = []
+        self.job = job
         self._advice: dict[Any, Any] = {}  # by state: the next action of a plan that passes through it
+        self._begin(game, game.start())
+
+    def _begin(self, game: Any, start: Any) -> None:
+        self.game, self.states = game, [start]
+        self.moves: list[str] = []
+        self.actions: list[Any] = []
 
     @property
     def state(self) -> Any:
@@ -33,18 +41,34 @@ class Session:
     def is_won(self) -> bool:
         return hasattr(self.game, "is_goal") and bool(self.game.is_goal(self.state))
 
+    def is_over(self) -> bool:
+        return self.is_won()
+
+    def standing(self) -> str:
+        return f"{'Solved in' if self.is_won() else 'Not solved after'} {count(len(self.moves), 'move')}."
+
+    def picture(self) -> Picture | None:
+        """What the player may see, where that is not just text."""
+        picture: Picture | None = self.game.picture(self.state) if hasattr(self.game, "picture") else None
+        return picture
+
+    def text(self) -> str:
+        return show(self.game, self.state)
+
     def choices(self) -> list[tuple[str, Any]]:
         """The legal actions, with their names."""
         return [(name_of(self.game, action), action) for action in self.game.actions(self.state)]
 
     def find(self, text: str) -> tuple[str, Any] | None:
-        """The legal action with this name, in any letter case. A direction may be given by another name."""
+        """The legal action with this name, in any letter case, or a word's initial, or a direction's synonym."""
         typed, choices = " ".join(text.split()), self.choices()
         alike = next((group for group in SYNONYMS if typed.lower() in group[:3]), ())
+        initials = [name[:1].lower() for name, _ in choices if name.isalpha()]
         for matches in (
             lambda name: name == typed,
             lambda name: _squeezed(name) == _squeezed(typed),
             lambda name: name.lower() in alike,
+            lambda name: name[:1].lower() == typed.lower() and initials.count(typed.lower()) == 1,
         ):
             if found := next((choice for choice in choices if matches(choice[0])), None):
                 return found
@@ -60,16 +84,17 @@ class Session:
     def take(self, name: str, action: Any) -> None:
         self.states.append(self.game.result(self.state, action))
         self.moves.append(name)
+        self.actions.append(action)
 
     def undo(self) -> bool:
         """Take back the last move, if there is one."""
         if not self.moves:
             return False
-        del self.states[-1], self.moves[-1]
+        del self.states[-1], self.moves[-1], self.actions[-1]
         return True
 
     def restart(self) -> None:
-        del self.states[1:], self.moves[:]
+        del self.states[1:], self.moves[:], self.actions[:]
 
     def hint(self) -> str:
         """A sentence that names a good next move, or says why there is none."""

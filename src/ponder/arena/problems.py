@@ -50,8 +50,10 @@ def open_job(
     heuristic: str | Heuristic | None = None,
 ) -> Job:
     found = find_world(world)
+    if found.problems is None:
+        raise InputError(f"{found.name} is no puzzle: agents play it step by step. Try: ponder run {world}")
     values = resolve(found.settings, settings or {}, found.name)
-    function = _find_heuristic(found, heuristic) if isinstance(heuristic, str) else heuristic
+    function = find_heuristic(found, heuristic)
     if isinstance(agent, str):
         make_solver(agent, function)  # refuse a bad name before any work is done
     return Job(
@@ -59,7 +61,9 @@ def open_job(
     )
 
 
-def _find_heuristic(world: World, name: str) -> Heuristic:
+def find_heuristic(world: World, name: str | Heuristic | None) -> Heuristic | None:
+    if not isinstance(name, str):
+        return name
     if reference := user_code.split_reference(name):
         function: Heuristic = user_code.load(*reference, "heuristic")
         return function

@@ -41,9 +41,7 @@ def solve(
 
     The limits hold for each problem. `threads` problems are solved at once; by default, one for each core.
     """
-    if threads is not None and threads < 1:
-        raise InputError(f"The number of threads must be 1 or more, not {threads}.")
-    limits = Limits(seconds, nodes, memory)
+    cores, limits = workers.cores(threads), Limits(seconds, nodes, memory)
     job = open_job(world, source, settings, agent, heuristic)
 
     def work(problem: Problem) -> Solution:
@@ -57,8 +55,4 @@ def solve(
             problem.name, problem.game, plan, record | ({"message": plan.message} if plan.message else {})
         )
 
-    return workers.in_parallel(work, job.problems, threads or _cores())
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return workers.in_parallel(work, job.problems, cores)

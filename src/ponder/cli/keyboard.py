@@ -1,5 +1,6 @@
 """Plays in a terminal: arrow keys move where the actions are directions, and any move can be typed."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from blessed import Terminal
@@ -7,10 +8,8 @@ from rich.console import Console, Group
 from rich.text import Text
 
 from ponder.arena.playing import Session
-from ponder.arena.problems import Job
-from ponder.cli.script import standing
 from ponder.core.errors import InputError
-from ponder.view.terminal import draw
+from ponder.view.terminal import draw_picture
 from ponder.view.text import printable
 
 ARROWS = {"KEY_UP": "up", "KEY_DOWN": "down", "KEY_LEFT": "left", "KEY_RIGHT": "right"}
@@ -20,20 +19,22 @@ KEYS = "Backspace undo · ? hint · Ctrl-R restart · Ctrl-N next · Ctrl-D quit
 MOST_LISTED = 60
 
 
-def play_all(job: Job) -> None:
-    """Play each problem in turn."""
+def play_all(games: Sequence[tuple[str, Callable[[], Session]]]) -> None:
+    """Play each in turn, given its title and what begins it."""
     console, terminal = Console(highlight=False), Terminal()
-    playable = [problem for problem in job.problems if problem.game is not None] or [job.only_problem()]
     with console.screen(), terminal.cbreak():
-        for problem in playable:
-            screen = _Screen(
-                console, terminal, problem.name, Session(job, problem.game), problem is playable[-1]
-            )
+        for number, (title, begin) in enumerate(games, 1):
+            screen = _Screen(console, terminal, title, begin(), number == len(games))
             if not screen.play():
                 break
-    console.print(
-        draw(screen.session.game, screen.session.state), standing(screen.session), sep="\n", markup=False
-    )
+    console.print(_drawing(screen.session), screen.session.standing(), sep="\n", markup=False)
+
+
+def _drawing(session: Session) -> Text:
+    """Neither a picture nor a text is read as markup."""
+    if not (picture := session.picture()):
+        return Text(printable(session.text()))
+    return draw_picture(picture) + Text(f"\n{picture.legend}" * bool(picture.legend), "dim")
 
 
 @dataclass
@@ -48,7 +49,7 @@ class _Screen:
 
     def play(self) -> bool:
         """Returns whether to go on to the next problem."""
-        while not (self.session.is_won() and self.is_last):
+        while not (self.session.is_over() and self.is_last):
             self.draw()
             stroke, self.note = self.terminal.inkey(), ""
             pressed = stroke.name if stroke.name in ARROWS else str(stroke)
@@ -58,7 +59,7 @@ class _Screen:
                 and not self.session.find(self.typed)
             ):
                 return False
-            if pressed == NEXT or (pressed in ENTER and self.session.is_won()):
+            if pressed == NEXT or (pressed in ENTER and self.session.is_over()):
                 return True
             try:
                 self.press(pressed)
@@ -76,7 +77,7 @@ class _Screen:
             session.restart()
         elif pressed == "?" and not self.typed:
             self.submit("hint")
-        elif pressed in ARROWS and not session.is_won():
+        elif pressed in ARROWS and not session.is_over():
             session.move(ARROWS[pressed])
         elif pressed in ENTER:
             line, self.typed = self.typed.strip(), ""
@@ -105,9 +106,9 @@ class _Screen:
 
     def draw(self) -> None:
         session = self.session
-        if session.is_won():
-            moves = f"{standing(session)} Press Enter for the next one."
-        elif any(session.find(name) for name in ARROWS.values()) and len(session.choices()) <= 4:
+        if session.is_over():
+            moves = f"{session.standing()} Press Enter for the next one."
+        elif any(session.find(name) for name in ARROWS.values()) and len(session.choices()) <= 6:
             moves = f"Use the arrow keys, or type a move: {', '.join(name for name, _ in session.choices())}"
         else:
             names = [f"{number}) {name}" for number, (name, _) in enumerate(self.numbered(), 1)]
@@ -115,6 +116,4 @@ class _Screen:
             moves = f"Type a move and press Enter:  {'   '.join(listed) or 'none is left'}"
         heading = Text(f"{printable(self.title)} · move {len(session.moves)}\n", "bold")
         below = Text(printable(f"\n{moves}\n> {self.typed}\n{self.note}\n"))
-        self.console.update_screen(
-            Group(heading, draw(session.game, session.state), below, Text(KEYS, "dim"))
-        )
+        self.console.update_screen(Group(heading, _drawing(session), below, Text(KEYS, "dim")))

@@ -19,6 +19,7 @@ def list_worlds(
 ) -> None:
     """Show the worlds, with their settings, heuristics and agents."""
     from ponder.agents.catalog import SOLVERS
+    from ponder.arena.contestants import agents_of
     from ponder.worlds.catalog import BUILT_IN, find_world
 
     with printing(json) as printer:
@@ -28,11 +29,17 @@ def list_worlds(
                 "summary": found.summary,
                 "settings": {each.name: _default(each) for each in found.settings},
                 "heuristics": list(found.heuristics),
-                "agents": list(SOLVERS),
+                "agents": [*(() if found.episodes else SOLVERS), *agents_of(found)],
             }
             heuristics = [_row(name, _summary(each)) for name, each in found.heuristics.items()]
             sections = ["  Settings (--set name=value)", *_rows(found.settings)] * bool(found.settings)
             sections += ["  Heuristics (--heuristic name)", *heuristics] * bool(heuristics)
+            if found.episodes:
+                sections.append("  Agents (--agent name:option=value); the first is the default")
+                for name, agent in agents_of(found).items():
+                    sections += [_row(name, agent.summary), *(f"  {row}" for row in _rows(agent.options))]
+                if found.episodes.maps and found.episodes.maps.built_in:
+                    sections.append(f"  Maps (--map name): {', '.join(found.episodes.maps.built_in)}")
             printer.result(record, "\n".join([f"{found.name}: {found.summary}", *sections, ""]))
         printer.remark("Agents, for any puzzle (--agent name:option=value)")
         for name, (kind, settings) in SOLVERS.items():

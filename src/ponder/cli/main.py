@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ponder.cli import check, demo, listing, play, solve, split
+from ponder.cli import check, compare, demo, generate, listing, play, solve, split
+from ponder.cli import run as run_command
 from ponder.cli.output import BAD_USAGE, DONE, complain
 from ponder.core import progress
-from ponder.core.errors import PonderError
+from ponder.core.errors import AgentError, PonderError
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
@@ -33,7 +34,10 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(solve.solve)
+app.command(run_command.run)
+app.command(compare.compare)
 app.command(play.play)
+app.command(generate.generate)
 app.command(check.check)
 app.command(split.split)
 app.command(listing.list_worlds, name="list")
@@ -45,6 +49,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int | None = app(arguments, exit_on_error=False, print_error=False)
     except (PonderError, CycloptsError) as error:
+        if isinstance(error, AgentError) and os.environ.get("PONDER_DEBUG"):
+            raise
         complain(str(error))
     except BrokenPipeError:
         raise

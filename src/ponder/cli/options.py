@@ -7,9 +7,15 @@ from cyclopts import Parameter
 
 from ponder.core.settings import parse_pairs
 
-WorldName = Annotated[str, Parameter(help="npuzzle, sokoban, or your own file.py:Class.")]
+WorldName = Annotated[str, Parameter(help="A name from `ponder list`, or your own file.py:Class.")]
 Agent = Annotated[str | None, Parameter(help="A solver, with options: astar:weight=2. See `ponder list`.")]
 HeuristicName = Annotated[str | None, Parameter(help="A heuristic's name, or file.py:function.")]
+MapName = Annotated[str | None, Parameter(help="A built-in map's name, a file or a folder.")]
+Trial = Annotated[int | None, Parameter(help="Which of the seed's trials, counted from 0.")]
+Seconds = Annotated[float | None, Parameter(help="A solver's time limit for each problem.")]
+Nodes = Annotated[int | None, Parameter(help="The most states that a solver may expand for each problem.")]
+Steps = Annotated[int | None, Parameter(help="The most actions in an episode.")]
+Threads = Annotated[int | None, Parameter(help="How many cores to use. Default: all.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object a line.")]
 
 
@@ -20,8 +26,8 @@ class SettingOptions:
         default_factory=list
     )
     goal: Annotated[str | None, Parameter(help="blank-last, blank-first, or the goal's tiles.")] = None
-    size: Annotated[str | None, Parameter(help="The board's rows and columns, as in 3x4.")] = None
-    seed: Annotated[str | None, Parameter(help="Fixes a random start.")] = None
+    size: Annotated[str | None, Parameter(help="The size of the board or cave, as in 3x4.")] = None
+    seed: Annotated[str | None, Parameter(help="Fixes all that is drawn at random.")] = None
     level: Annotated[str | None, Parameter(help="Only this level of the file, counted from 1.")] = None
     optimal: Annotated[str | None, Parameter(help="moves or pushes: prove that there can be no fewer.")] = (
         None

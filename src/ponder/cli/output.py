@@ -1,14 +1,20 @@
 """What commands print: results on standard output, and everything else on standard error."""
 
+import dataclasses
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
-from typing import Any, TextIO
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ponder.core import progress
 from ponder.view.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 DONE, NOT_SOLVED, BAD_USAGE = 0, 1, 2
 
@@ -24,7 +30,24 @@ class Printer:
 
     def result(self, record: Mapping[str, Any], text: str) -> None:
         """One result: the record for programs, or the text for people."""
-        self._write(json.dumps(_finite(record), default=_plain) if self._as_json else printable(text))
+        self._write(json.dumps(_plain(record)) if self._as_json else printable(text))
+
+    def results(self, records: Iterable[Mapping[str, Any]], text: str) -> None:
+        """Several records, which people get as one text."""
+        for record in records if self._as_json else ():
+            self.result(record, "")
+        self.remark(text)
+
+    def drawing(self, drawing: "Text") -> None:
+        if not self._as_json:
+            with progress.paused():
+                self._console.print(drawing, soft_wrap=True)
+
+    @cached_property
+    def _console(self) -> "Console":
+        from rich.console import Console
+
+        return Console(file=self._stream, highlight=False)
 
     def remark(self, text: str) -> None:
         """Something for people only."""
@@ -44,14 +67,18 @@ def printing(as_json: bool) -> Iterator[Printer]:
         yield printer
 
 
-def _finite(record: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON has no infinity."""
-    return {key: None if each == math.inf else each for key, each in record.items()}
-
-
 def _plain(value: Any) -> Any:
-    return float(value) if hasattr(value, "__float__") else str(value)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("sh") else "s")
+    """Any value as one that JSON has, which rules out infinity and NaN."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [each if type(each) is str else _plain(each) for each in value]
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {each.name: _plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
+    if hasattr(value, "__float__"):
+        return float(value) if math.isfinite(value) else None
+    return str(value)

@@ -5,13 +5,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, Agent, HeuristicName, SettingOptions, WorldName
+from ponder.cli.options import NO_SETTINGS, Agent, HeuristicName, MapName, SettingOptions, Trial, WorldName
 
 
 def play(
     world: WorldName,
     /,
     *source: Annotated[str, Parameter(help="A file of boards or levels, or a board's tiles.")],
+    map: MapName = None,
+    trial: Trial = None,
     agent: Agent = None,
     heuristic: HeuristicName = None,
     settings: SettingOptions = NO_SETTINGS,
@@ -19,15 +21,15 @@ def play(
     """Play a game in the terminal, with undo and hints. Moves can also come from a pipe.
 
     ponder play sokoban --level 2
+    ponder play wampa --map S1
     ponder play npuzzle --size 4x4 --seed 7
     echo "R R" | ponder play npuzzle "1 2 3/4 5 6/_ 7 8"
     """
-    from ponder.arena.playing import Session
-    from ponder.arena.problems import open_job
+    from ponder.arena.sessions import sessions
     from ponder.cli import keyboard, script
 
-    job = open_job(world, " ".join(source) if source else None, settings.values(), agent, heuristic)
+    games = sessions(world, map or " ".join(source) or None, settings.values(), trial, agent, heuristic)
     if sys.stdin.isatty() and sys.stdout.isatty():
-        keyboard.play_all(job)
+        keyboard.play_all(games)
     else:
-        script.play_lines(Session(job, job.only_problem().game), sys.stdin)
+        script.play_lines(games[0][1](), sys.stdin)

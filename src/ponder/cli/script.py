@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterable
 
 from ponder.arena.playing import Session
-from ponder.cli.output import count
+from ponder.view.text import count
 from ponder.core.errors import InputError
-from ponder.core.game import show
 from ponder.view.text import printable
 
 LONGEST_NAME = 12  # in words
 
 
 def play_lines(session: Session, lines: Iterable[str]) -> None:
-    """Show the start, play until the game is won or the lines end, and show where that led."""
-    print(printable(show(session.game, session.state)), flush=True)
+    """Show the start, play until the game is over or the lines end, and show where that led."""
+    print(printable(session.text()), flush=True)
     try:
         for number, line in enumerate(lines, 1):
             try:
@@ -25,17 +24,13 @@ def play_lines(session: Session, lines: Iterable[str]) -> None:
                     f"Line {number}, after {count(len(session.moves), 'move')}: {error}"
                 ) from None
     finally:
-        print(f"\n{printable(show(session.game, session.state))}\n{standing(session)}")
-
-
-def standing(session: Session) -> str:
-    return f"{'Solved in' if session.is_won() else 'Not solved after'} {count(len(session.moves), 'move')}."
+        print(f"\n{printable(session.text())}\n{session.standing()}")
 
 
 def obey(session: Session, line: str) -> bool:
     """Carry out the moves and commands on a line. Returns whether play goes on."""
     words = re.findall(r"[^\s,;]+[\s,;]*", line)[::-1]  # the next word is last
-    while words and not session.is_won():
+    while words and not session.is_over():
         # A name may hold spaces and commas, so the longest run of words that names a move wins.
         runs = (
             "".join(words[:~length:-1]).strip(" \t\r\n,;")
@@ -54,6 +49,6 @@ def obey(session: Session, line: str) -> bool:
             getattr(session, word.lower())()
         else:
             for move in word if re.fullmatch("[udlrUDLR]+", word) else [word]:
-                if not session.is_won():
+                if not session.is_over():
                     session.move(move)
-    return not session.is_won()
+    return not session.is_over()

@@ -7,8 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, Agent, HeuristicName, Json, SettingOptions, WorldName
-from ponder.cli.output import BAD_USAGE, DONE, NOT_SOLVED, Printer, complain, count, printing
+from ponder.cli.options import (
+    NO_SETTINGS,
+    Agent,
+    HeuristicName,
+    Json,
+    Nodes,
+    Seconds,
+    SettingOptions,
+    Threads,
+    WorldName,
+)
+from ponder.cli.output import BAD_USAGE, DONE, NOT_SOLVED, Printer, complain, printing
+from ponder.view.text import count
 
 if TYPE_CHECKING:
     from ponder.arena.solving import Solution
@@ -21,10 +32,10 @@ def solve(
     agent: Agent = None,
     heuristic: HeuristicName = None,
     settings: SettingOptions = NO_SETTINGS,
-    seconds: Annotated[float | None, Parameter(help="The time limit for each problem.")] = None,
-    nodes: Annotated[int | None, Parameter(help="The most states to expand for each problem.")] = None,
+    seconds: Seconds = None,
+    nodes: Nodes = None,
     memory: Annotated[int | None, Parameter(help="The memory limit for each problem, in MB.")] = None,
-    threads: Annotated[int | None, Parameter(help="How many cores to use. Default: all.")] = None,
+    threads: Threads = None,
     json: Json = False,
 ) -> int:
     """Solve a puzzle, or every puzzle in a file.

@@ -16,6 +16,10 @@ class GameError(PonderError):
     """A game or heuristic that breaks the rules of the interface."""
 
 
+class AgentError(PonderError):
+    """An episode that could not go on: an agent's illegal action, or an error in its code or the game's."""
+
+
 class CompileError(GameError):
     """Code that cannot be compiled, or that acts differently once it is."""
 

@@ -37,3 +37,21 @@ def decode(data: bytes, source: str) -> str:
     if best is None or "\0" in str(best):
         raise InputError(f"{source}: not a text file. Save it as plain text in UTF-8.")
     return str(best)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Write a file and its folder. One that is there already must hold the same."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and path.read_bytes() == data:
+            return
+        with path.open("xb", buffering=0) as file:
+            try:
+                file.write(data)
+            except OSError:
+                path.unlink()
+                raise
+    except FileExistsError as error:
+        raise InputError(f"{error.filename} holds something else already. Choose another folder.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}.") from None

@@ -8,12 +8,25 @@ class Piece(NamedTuple):
     row: int
     column: int
     kind: str
-    """Such as "player", "box", "tile", or "placed" for one that is where it belongs."""
+    """Such as "player", "facing north", "box", "tile", or "placed" for one that is where it belongs."""
     label: str = ""
+
+
+class Label(NamedTuple):
+    row: int
+    column: int
+    text: str
 
 
 @dataclass(frozen=True)
 class Picture:
     tiles: tuple[tuple[str, ...], ...]
-    """The ground, row by row from the top: "floor", "wall", "goal", or "" for nothing."""
+    """The ground, row by row from the top: "floor", "wall", "goal", "visited", "safe", "fog", or "" for none."""
     pieces: tuple[Piece, ...] = ()
+    labels: tuple[Label, ...] = ()
+    heat: tuple[tuple[float, ...], ...] = ()
+    """From 0 to 1 for each tile, such as its danger."""
+    row_names: tuple[str, ...] = ()
+    column_names: tuple[str, ...] = ()
+    legend: str = ""
+    caption: str = ""

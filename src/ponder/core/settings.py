@@ -1,6 +1,7 @@
 """Named options, as people type them: `--set q=0.3`, or `astar:weight=2`."""
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -27,12 +28,23 @@ class Setting:
     """Reads a value that was given as text. It raises ValueError with what it expected."""
 
 
-def whole_number(least: int) -> Callable[[str], int]:
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
     def parse(text: str) -> int:
         value = literal(text.strip().lstrip("0") or text)
-        if type(value) is not int or value < least:
-            raise ValueError(f"It must be a whole number, {least} or more.")
+        if type(value) is not int or value < least or (most is not None and value > most):
+            span = f"{least} or more" if most is None else f"from {least} to {most:,}"
+            raise ValueError(f"It must be a whole number, {span}.")
         return value
+
+    return parse
+
+
+def probability(most: float = 1.0) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        value = literal(text)
+        if type(value) not in (int, float) or not 0 <= value <= most:
+            raise ValueError(f"It must be a number from 0 to {most:g}.")
+        return float(value)
 
     return parse
 
@@ -54,6 +66,11 @@ def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
             raise InputError(f"{pair!r} should be written as name=value.")
         found[name.strip()] = value
     return found
+
+
+def parse_options(text: str) -> dict[str, str]:
+    """The pairs in `width=10,order=1,2`. A comma ends one only if another name follows."""
+    return parse_pairs(filter(None, re.split(r",(?=\s*[\w-]+\s*=|\s*$)", text)))
 
 
 def resolve(settings: Iterable[Setting], given: Mapping[str, Any], owner: str) -> dict[str, Any]:

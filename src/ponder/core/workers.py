@@ -1,13 +1,17 @@
 """Runs work on another thread, so that the caller is free to keep the clock and to answer Ctrl-C."""
 
 import contextvars
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import contextmanager
 from functools import partial
+from queue import SimpleQueue
 from typing import TypeVar
+
+from ponder.core.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -56,27 +60,49 @@ def wait(future: Future[Result]) -> Result:
 
 
 def raise_if_cancelled() -> None:
-    """End work that `in_parallel` began, once nobody is waiting for it."""
+    """End work that a `pool` began, once nobody is waiting for it."""
     if (cancelled := _cancelled.get()) and cancelled.is_set():
         raise CancelledError
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> Iterator[Result]:
-    """The results for `items`, in order, each as soon as it is known. Closing the iterator stops the work."""
-    futures = deque(Future[Result]() for _ in items)
-    waiting, cancelled = deque(zip(futures, items, strict=True)), threading.Event()
+@contextmanager
+def pool(threads: int) -> Iterator[Callable[[Callable[[], Result]], Future[Result]]]:
+    """Gives a function that queues work for at most `threads` threads. Leaving the block stops the work."""
+    waiting, cancelled = SimpleQueue[Callable[[], None] | None](), threading.Event()
+    servers: list[Future[None]] = []
 
     def serve() -> None:
         _cancelled.set(cancelled)
-        with suppress(IndexError):
-            while not cancelled.is_set():
-                future, item = waiting.popleft()
-                _fulfil(future, partial(work, item))
+        while (job := waiting.get()) and not cancelled.is_set():
+            job()
+
+    def submit(work: Callable[[], Result]) -> Future[Result]:
+        future = Future[Result]()
+        waiting.put(partial(_fulfil, future, work))
+        if len(servers) < threads:
+            servers.append(start(serve))
+        return future
 
     try:
-        for _ in range(min(threads, len(items))):
-            start(serve)
-        while futures:
-            yield wait(futures.popleft())
+        yield submit
     finally:
         cancelled.set()
+        for _ in servers:
+            waiting.put(None)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> Iterator[Result]:
+    """The results for `items`, in order, each as soon as it is known. Closing the iterator stops the work."""
+    with pool(threads) as submit:
+        futures: deque[Future[Result]] = deque(submit(partial(work, item)) for item in items)
+        while futures:
+            yield wait(futures.popleft())
+
+
+def cores(threads: int | None) -> int:
+    """How many cores to use: those asked for, or else all."""
+    if threads is not None and threads < 1:
+        raise InputError(f"The number of threads must be 1 or more, not {threads}.")
+    return threads or (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )

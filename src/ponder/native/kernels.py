@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ponder.core import cache, progress
+from ponder.core import cache, progress, workers
 from ponder.core.errors import BadIndexError, PonderError
 from ponder.native import shapes
 from ponder.native.fingerprint import fingerprint
+from ponder.native.marks import compiled_as
 from ponder.native.workspace import StoppedError, Workspace
 
 _loaded: dict[str, Callable[[int, int], Any]] = {}
@@ -69,23 +70,19 @@ class Call:
 
     def run(self, workspace: Workspace) -> Any:
         """Run the loaded code, without holding Python's global lock."""
+        whole = self._owners[-1]
+        words = {bool: whole, int: whole, float: whole.view(np.float64)}
+        for owner, name, kind, offset in self._changing_fields:
+            words[kind][offset] = getattr(owner, name)
         try:
             return _loaded[self.key](self._address, workspace.address)
         except (StoppedError, MemoryError):
             raise
         except Exception as error:
             raise _located(error, workspace.place_of_error()) from None
-
-    def run_in_place(self, workspace: Workspace) -> Any:
-        """Run as Python would: from the present numbers of stateful arguments, and leaving their new ones."""
-        whole = self._owners[-1]
-        words = {bool: whole, int: whole, float: whole.view(np.float64)}
-        for owner, name, kind, offset in self._changing_fields:
-            words[kind][offset] = getattr(owner, name)
-        result = self.run(workspace)
-        for owner, name, kind, offset in self._changing_fields:
-            setattr(owner, name, kind(words[kind][offset]))
-        return result
+        finally:
+            for owner, name, kind, offset in self._changing_fields:
+                setattr(owner, name, kind(words[kind][offset]))
 
     @cached_property
     def _changing_fields(self) -> list[tuple[Any, str, type, int]]:
@@ -98,6 +95,19 @@ def run(title: str, function: Callable[..., Any], *arguments: Any) -> Any:
     call.load(title)
     with Workspace() as workspace:
         return call.run(workspace)
+
+
+def always_compiled(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """For heavy work on stateful objects and arrays: even a call from the interpreter runs as machine code."""
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        @compiled_as(function)
+        def call(*arguments: Any) -> None:
+            workers.wait(workers.start(lambda: run(title, function, *arguments)))
+
+        return call
+
+    return decorate
 
 
 def _located(error: Exception, place: str) -> Exception:

@@ -31,8 +31,8 @@ def is_compiled(game: object) -> bool:
 def stateful(cls: Class) -> Class:
     """Let compiled code assign to the number fields of objects that Python made, as an agent's memory needs.
 
-    A kernel gets its own copy of those numbers, one for each path to the object, and shares its arrays.
-    So hold such an object in one place, and pass it to whatever else needs it.
+    A kernel shares the object's arrays, and hands its numbers back when it returns. It copies them once for
+    each path to the object, so hold such an object in one place, and pass it to whatever else needs it.
     """
     setattr(cls, "__stateful__", True)  # noqa: B010
     return cls

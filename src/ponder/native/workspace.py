@@ -68,10 +68,13 @@ class Workspace:
 
     def read(self, vector: int, dtype: Any) -> list[Any]:
         """The items of a vector that a kernel returned."""
+        items: list[Any] = self.view(vector, dtype).tolist()
+        return items
+
+    def view(self, vector: int, dtype: Any) -> np.ndarray[Any, Any]:
         header = self._header(vector)
         content = self._blocks.get(header[Header.DATA], NOTHING)
-        items: list[Any] = content[: header[Header.SIZE] * header[Header.STRIDE]].view(dtype).tolist()
-        return items
+        return content[: header[Header.SIZE] * header[Header.STRIDE]].view(dtype)
 
     def _header(self, vector: int) -> np.ndarray[Any, Any]:
         header: np.ndarray[Any, Any] = self._words[(vector - self.address) // (8 * HEADER_WORDS)]

@@ -1,5 +1,6 @@
 """Draws a state for a terminal."""
 
+import math
 from typing import Any
 
 from rich.text import Text
@@ -9,9 +10,20 @@ from ponder.core.picture import Picture
 from ponder.view.text import printable
 
 # Shapes differ as well as colours, so that no one needs to tell the colours apart.
-GROUND = {"": ("  ", ""), "floor": ("  ", ""), "wall": ("██", "bright_black"), "goal": ("··", "bold yellow")}
+GROUND = {
+    "": ("  ", ""),
+    "floor": ("  ", ""),
+    "wall": ("██", "bright_black"),
+    "goal": ("··", "bold yellow"),
+    "visited": (".", ""),
+    "safe": ("ok", "cyan"),
+    "fog": ("░░", "bright_black"),
+}
 PIECES = {"player": ("@@", "bold cyan"), "box": ("[]", "bold yellow"), "placed": ("<>", "bold white on blue")}
+ARROWS = {"north": "^", "east": ">", "south": "v", "west": "<"}
+PIECES |= {f"facing {way}": (arrow, "bold reverse") for way, arrow in ARROWS.items()}
 LABELS = {"placed": "bold white on blue"}
+HEAT = ("", "yellow", "dark_orange", "bold red")  # for none, and then by thirds
 
 
 def draw(game: Any, state: Any) -> Text:
@@ -22,13 +34,35 @@ def draw(game: Any, state: Any) -> Text:
 
 
 def draw_picture(picture: Picture) -> Text:
-    longest = max((len(piece.label) for piece in picture.pieces), default=0)
-    width = longest + 2 if longest else 2
+    cells = _cells(picture)
+    width = max(2, *(len(text) + 2 * bool(picture.row_names) for row in cells for text, _ in row))
+    margin = max((len(name) + 1 for name in picture.row_names), default=0)
+    names = picture.row_names or [""] * len(cells)
+    lines = [
+        Text.assemble((f"{name:<{margin}}", "dim"), *((_filled(text, width), style) for text, style in row))
+        for name, row in zip(names, cells, strict=True)
+    ]
+    if picture.column_names:
+        lines.append(Text(" " * margin + "".join(name.center(width) for name in picture.column_names), "dim"))
+    if picture.caption:
+        lines.append(Text(printable(picture.caption)))
+    return Text("\n").join(lines)
+
+
+def _cells(picture: Picture) -> list[list[tuple[str, str]]]:
+    """The text and the style of each tile."""
     cells = [[GROUND.get(kind, (kind[:2], "")) for kind in row] for row in picture.tiles]
-    for piece in picture.pieces:
-        labelled = f" {printable(piece.label):>{longest}} ", LABELS.get(piece.kind, "bold reverse")
-        cells[piece.row][piece.column] = (
-            labelled if piece.label else PIECES.get(piece.kind, (piece.kind[:2], "bold"))
-        )
-    rows = (Text.assemble(*((text.center(width), style) for text, style in row)) for row in cells)
-    return Text("\n").join(rows)
+    labels = {(row, column): printable(text) for row, column, text in picture.labels}
+    for (row, column), text in labels.items():
+        heat = HEAT[min(math.ceil(3 * picture.heat[row][column]), 3)] if picture.heat else ""
+        cells[row][column] = text, heat or cells[row][column][1].replace("bright_black", "")
+    longest = max((len(piece.label) for piece in picture.pieces), default=0)
+    for row, column, kind, label in picture.pieces:
+        shape, style = PIECES.get(kind, (kind[:2], "bold"))
+        labelled = f" {printable(label):>{longest}} ", LABELS.get(kind, "bold reverse")
+        cells[row][column] = labelled if label else (shape + labels.get((row, column), ""), style)
+    return cells
+
+
+def _filled(text: str, width: int) -> str:
+    return text[0] * width if text == GROUND["wall"][0] else text.center(width)

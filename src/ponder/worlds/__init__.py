@@ -4,14 +4,16 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ponder.worlds.caves import Wampa, Wumpus
     from ponder.worlds.npuzzle import NPuzzle
     from ponder.worlds.sokoban import Sokoban
 
-__all__ = ["NPuzzle", "Sokoban"]
+__all__ = ["NPuzzle", "Sokoban", "Wampa", "Wumpus"]
+_FOLDERS = {"NPuzzle": "npuzzle", "Sokoban": "sokoban", "Wampa": "caves", "Wumpus": "caves"}
 
 
 def __getattr__(name: str) -> Any:
-    if name.lower() not in map(str.lower, __all__):
+    if name not in _FOLDERS and name not in _FOLDERS.values():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = importlib.import_module(f"{__name__}.{name.lower()}")
-    return getattr(module, name) if name in __all__ else module
+    module = importlib.import_module(f"{__name__}.{_FOLDERS.get(name, name)}")
+    return getattr(module, name) if name in _FOLDERS else module

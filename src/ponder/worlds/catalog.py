@@ -2,22 +2,41 @@
 
 import importlib
 import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from ponder.core import user_code
 from ponder.core.errors import InputError, unknown
 from ponder.core.game import Heuristic
-from ponder.core.settings import Setting, literal
+from ponder.core.settings import Setting, literal, resolve
+from ponder.native.origins import is_built_in
+from ponder.worlds.episodes import Episodes
 from ponder.worlds.world import Problem, Settings, World
 
-BUILT_IN = {"npuzzle": "ponder.worlds.npuzzle.world", "sokoban": "ponder.worlds.sokoban.world"}
+BUILT_IN = {
+    "npuzzle": "npuzzle.world:WORLD",
+    "sokoban": "sokoban.world:WORLD",
+    "wampa": "caves.world:WAMPA",
+    "wumpus": "caves.world:WUMPUS",
+}
 REQUIRED = inspect.Parameter.empty
+# Small enough for any generator, and to be multiplied by another such number in compiled code.
+USERS_SEED_BITS = 31
+USERS_MOST_STEPS = 100_000
 
 
-def find_world(name: str) -> World:
-    """A built-in world, or the one that `file.py:Class` defines."""
+def find_world(name: Any) -> World:
+    """A built-in world, the one that `file.py:Class` defines, or that of a class or a game."""
+    if isinstance(name, type):
+        return world_of(name, {})
+    if not isinstance(name, str | PathLike):
+        return _world_of_one(name)
+    name = str(name)
     if name.lower() in BUILT_IN:
-        world: World = importlib.import_module(BUILT_IN[name.lower()]).WORLD
+        module, _, constant = BUILT_IN[name.lower()].partition(":")
+        world: World = getattr(importlib.import_module(f"ponder.worlds.{module}"), constant)
         return world
     reference = user_code.split_reference(name)
     if reference is None:
@@ -39,28 +58,47 @@ def _takes_two(function: Any) -> bool:
     return inspect.isfunction(function) and function.__code__.co_argcount == 2
 
 
+def parameters_of(cls: type) -> list[inspect.Parameter]:
+    parameters = inspect.signature(cls).parameters.values()
+    return [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+
+
 def world_of(cls: type, heuristics: dict[str, Heuristic]) -> World:
     """The world of a user's class, whose settings are its constructor's parameters."""
-    parameters = [
-        each
-        for each in inspect.signature(cls).parameters.values()
-        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-    ]
-    defaults = {each.name: each.default for each in parameters}
+    defaults = {each.name: each.default for each in parameters_of(cls)}
 
-    def problems(source: str | None, settings: Settings) -> list[Problem]:
-        if source is not None:
-            raise InputError(f"{cls.__name__} reads no file or board. Give its fields with --set name=value.")
+    def build(settings: Settings) -> Any:
         if missing := [name for name, value in settings.items() if value is REQUIRED]:
             raise InputError(f"{cls.__name__} needs a value for {missing[0]}: add --set {missing[0]}=...")
-        given = {name: value for name, value in settings.items() if value is not defaults[name]}
-        return [Problem(cls.__name__, cls(**given))]
+        return cls(**{name: value for name, value in settings.items() if value is not defaults[name]})
 
+    return _declare(cls, build, [*map(setting_of, parameters_of(cls))], heuristics)
+
+
+def _world_of_one(game: Any) -> World:
+    """A game that is built already has no settings left. One of a built-in world gets that world's agents."""
+    for world in map(find_world, BUILT_IN if is_built_in(type(game)) else ()):
+        if world.episodes and type(world.episodes.game(resolve(world.settings, {}, ""))) is type(game):
+            fixed = [replace(each, default=getattr(game, each.name)) for each in world.settings]
+            return replace(world, settings=fixed)
+    return _declare(type(game), lambda settings: game, [], {})
+
+
+def _declare(
+    cls: type, build: Callable[[Settings], Any], settings: list[Setting], heuristics: dict[str, Heuristic]
+) -> World:
+    def problems(source: str | None, values: Settings) -> list[Problem]:
+        if source is not None:
+            raise InputError(f"{cls.__name__} reads no file or board. Give its fields with --set name=value.")
+        return [Problem(cls.__name__, build(values))]
+
+    is_played = hasattr(cls, "is_over") or (hasattr(cls, "percept") and not hasattr(cls, "is_goal"))
+    episodes = Episodes(build, seed_bits=USERS_SEED_BITS, most_steps=USERS_MOST_STEPS) if is_played else None
     summary = (cls.__doc__ or "").strip().partition("\n")[0]
-    return World(cls.__name__, summary, [_setting(each) for each in parameters], problems, heuristics)
+    return World(cls.__name__, summary, settings, problems, heuristics, episodes=episodes)
 
 
-def _setting(parameter: inspect.Parameter) -> Setting:
+def setting_of(parameter: inspect.Parameter) -> Setting:
     """A field as a setting. Text is read as a Python literal, unless the field is declared to be text."""
     annotation = parameter.annotation
     wanted = type(parameter.default) if annotation is REQUIRED else annotation

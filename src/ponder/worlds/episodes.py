@@ -38,6 +38,8 @@ class Maps:
     read: Callable[[str], list[Map]]
     """The maps in a file. It may also take `file:name`, for one of them."""
     write: Callable[[Any], str]
+    blank: Any
+    """An array of the type that maps have."""
     built_in: Mapping[str, Any] = field(default_factory=dict)
     """Contents by name."""
     mismatch: Callable[[Any, Any], str] = lambda game, content: ""
@@ -79,3 +81,5 @@ class Episodes:
     hint: Callable[[Any, Sequence[Any], Sequence[Any]], str] | None = None
     seed_bits: int = 63
     """The size of the seeds that `start(seed)` gets."""
+    most_steps: int = 2**62
+    """For a game that may never end."""

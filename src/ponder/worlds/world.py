@@ -60,7 +60,7 @@ class World:
     summary: str
     settings: Sequence[Setting]
     problems: Callable[[str | None, Settings], list[Problem]] | None = None
-    """For a world that solvers play: reads a file or typed text. Given none, it supplies problems of its own."""
+    """For a puzzle: reads a file or typed text. Given none, it supplies problems of its own."""
     heuristics: Mapping[str, Heuristic] = field(default_factory=dict)
     heuristic_for: Callable[[Any], Heuristic | None] = lambda game: None
     """What a named solver gets for a game, when no heuristic is named."""

@@ -70,7 +70,9 @@ def cases(known: Knowledge, counter: PitCounter, prior: Prior, is_widest: bool) 
         log_calm = _cleared_beyond(known, width, height) * math.log(1 - counter.prior)
         for choice in range(_lair_choices(known, is_widest)):
             lair = _lair(known, choice)
-            log_pits = counter.count(known.breezes[: known.breeze_count], Suspects(known, width, height, lair))
+            log_pits = counter.count(
+                known.breezes[: known.breeze_count], Suspects(known, width, height, lair)
+            )
             if log_pits == IMPOSSIBLE:
                 continue
             counter.spread()

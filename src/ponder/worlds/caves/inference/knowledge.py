@@ -67,11 +67,12 @@ class Knowledge:
     def sense(self, percept: Any) -> bool:
         """Take in the percept that followed the last action. Returns whether it told anything new."""
         stench, breeze, glitter, bump, scream = percept
-        if self.last_action == FORWARD:
+        action, self.last_action = self.last_action, NO_ACTION
+        if action == FORWARD:
             if bump:
                 return self.learn_of_wall()
             self.room += STEPS[self.heading]
-        elif self.last_action == SHOOT and self.has_arrow():
+        elif action == SHOOT and self.has_arrow():
             self.learn_from_shot(scream)
             return True
         if self.notes[self.room] & VISITED:
@@ -155,6 +156,10 @@ class Knowledge:
     def erase(self, room: int, notes: int) -> None:
         self.notes[room] &= 0xFF ^ notes
 
+    def rooms(self) -> range:
+        """They include every room that has been seen."""
+        return range(HOME, room_at(self.least_width, self.least_height) + 1)
+
     def has_arrow(self) -> bool:
         return self.shot_from == NOWHERE
 
@@ -181,3 +186,6 @@ class Knowledge:
 
     def is_passable(self, room: int) -> bool:
         return self.is_safe(room) & self.surely_exists(room)
+
+    def has_safe_frontier(self) -> bool:
+        return any(self.is_safe(room) and not self.notes[room] & VISITED for room in self.rooms())

@@ -1,6 +1,5 @@
 """The inference engine's face for Python: tell it what happened, and ask it about any room."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ponder.core.errors import InputError
@@ -49,6 +48,7 @@ def _infer(known: Knowledge, certainty: Certainty, chances: odds.Odds) -> None:
 class Reasoner:
     def __init__(self, game: CaveGame, first_percept: Any) -> None:
         self.known, self._certainty, self._odds = Knowledge(game), Certainty(game), odds.Odds(game)
+        self._frontier: dict[Room, Report] | None = None
         self._call: Call | None = None
         self._is_stale = self.known.sense(first_percept)
 
@@ -64,9 +64,13 @@ class Reasoner:
     def position(self) -> Room:
         return place_of(self.known.room)
 
-    def frontier(self) -> Iterator[Room]:
+    def frontier(self) -> dict[Room, Report]:
         """The rooms next to visited ones that are neither visited nor known walls."""
-        return map(place_of, (self.known.notes & (SEEN | VISITED) == SEEN).nonzero()[0].tolist())
+        self._update()
+        if self._frontier is None:
+            rooms = map(place_of, (self.known.notes & (SEEN | VISITED) == SEEN).nonzero()[0].tolist())
+            self._frontier = {room: self.room(*room) for room in rooms}
+        return self._frontier
 
     def room(self, x: int, y: int) -> Report:
         known, room = self.known, room_at(x, y)
@@ -108,7 +112,7 @@ class Reasoner:
             self._call = self._call or Call(_infer, *parts)
             self._call.load("the inference")
             with Workspace() as workspace:
-                self._call.run_in_place(workspace)
+                self._call.run(workspace)
         if not self._odds.width:
             raise InputError("No cave that the rules allow gives these percepts.")
-        self._is_stale = False
+        self._is_stale, self._frontier = False, None

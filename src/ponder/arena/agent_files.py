@@ -1,0 +1,122 @@
+"""Loads a user's agent file with the modules beside it, apart from those of any other agent."""
+
+import importlib
+import random
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from ponder.arena.snapshot import Snapshot
+from ponder.core.errors import AgentError, PonderError
+from ponder.core.files import read_bytes
+from ponder.core.user_code import describe_error
+
+NEVER_REPLACED = {"random", "numpy", "ponder", "__main__"}
+_one_at_a_time = threading.RLock()  # `sys.modules` and `random` belong to the whole process
+
+
+class AgentSource:
+    """An agent's code that the caller has already imported."""
+
+    keeps_state = False
+    clean_episodes = 2**62
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """While episodes reseed the global generators. The caller gets them back as they were."""
+        with _one_at_a_time:
+            python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
+            try:
+                yield
+            finally:
+                random.setstate(python_state)
+                np.random.set_state(numpy_state)
+
+    def is_unchanged_after(self, episodes: int) -> bool:
+        """Whether the episodes just played left the agent's modules as they found them."""
+        return True
+
+
+class AgentFile(AgentSource):
+    def __init__(self, path: Path, stand_ins: Mapping[str, str]) -> None:
+        """`stand_ins` are Ponder's modules for those of a course, used unless the folder has its own."""
+        super().__init__(str(path))
+        self._source, self.path, self.clean_episodes = read_bytes(path), path.resolve(), 0
+        self._code = None
+        self._stand_ins, self._modules = stand_ins, dict[str, ModuleType]()
+        self._snapshot: Snapshot | None = None
+        self._own_name = self.path.stem
+        if self._own_name in NEVER_REPLACED | sys.stdlib_module_names:
+            self._own_name += "_agent"
+        beside = {each.stem: each for each in self.path.parent.iterdir() if each.suffix in (".py", "")}
+        self._beside = {name for name, each in beside.items() if _is_module(each)}
+        self._beside -= NEVER_REPLACED | {self.path.stem}
+        # A folder with no __init__.py is a package only if nothing else has its name.
+        plain_folders = {name for name, each in beside.items() if each.is_dir() and name not in sys.modules}
+        self._names = self._beside | stand_ins.keys() | {self._own_name}
+        self._folders = plain_folders - self._names
+
+    @property
+    def module(self) -> ModuleType:
+        return self._modules[self._own_name]
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """While `import` finds this agent's modules."""
+        with super().active():
+            others, path = self._take_out(), sys.path[:]
+            sys.modules.update(self._modules)
+            sys.path.insert(0, str(self.path.parent))
+            try:
+                if self._snapshot is None:
+                    self._load()
+                yield
+            finally:
+                self._modules, sys.path[:] = self._take_out(), path
+                sys.modules.update(others)
+
+    def _own_modules(self) -> dict[str, ModuleType]:
+        names = self._names | {name for name in self._folders if self._is_own_folder(name)}
+        return {name: each for name, each in list(sys.modules.items()) if name.partition(".")[0] in names}
+
+    def _is_own_folder(self, name: str) -> bool:
+        return str(self.path.parent / name) in getattr(sys.modules.get(name), "__path__", ())
+
+    def _take_out(self) -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in self._own_modules()}
+
+    def _load(self) -> None:
+        self._take_out()
+        for name in self._stand_ins.keys() - self._beside:
+            sys.modules[name] = importlib.import_module(self._stand_ins[name])
+        module = sys.modules[self._own_name] = ModuleType(self._own_name)
+        module.__file__ = str(self.path)
+        random.seed(0)
+        np.random.seed(0)
+        try:
+            self._code = self._code or compile(self._source, self.path, "exec", dont_inherit=True)
+            exec(self._code, vars(module))
+        except (Exception, SystemExit) as error:
+            cause = f"{self.name}: {error}" if isinstance(error, PonderError) else describe_error(error)
+            raise AgentError(cause if self.path.name in cause else f"{self.name}: {cause}") from error
+        self._modules = self._own_modules()
+        self._snapshot = Snapshot({} if self.keeps_state else self._modules)
+
+    def is_unchanged_after(self, episodes: int) -> bool:
+        self.keeps_state = self.keeps_state or self._snapshot != Snapshot(self._own_modules())
+        if self.keeps_state:
+            self._snapshot = None
+        self.clean_episodes += episodes
+        return not self.keeps_state
+
+
+def _is_module(path: Path) -> bool:
+    return path.suffix == ".py" or (path / "__init__.py").is_file()

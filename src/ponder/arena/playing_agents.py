@@ -1,0 +1,146 @@
+"""Contestants that play step by step: Ponder's own players, and users' agents."""
+
+import math
+import numbers
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ponder.agents.players import Player
+from ponder.arena.batch import UNFINISHED, Batch, Episode, batch_of
+from ponder.arena.compiled_play import CompiledPlay
+from ponder.arena.episode import PuzzleEpisode, play
+from ponder.arena.stage import Stage
+from ponder.arena.user_agents import UserPlayer
+from ponder.arena.watching import PlainNarrator, TooSlowError, Watcher
+from ponder.core import workers
+from ponder.core.errors import AgentError, GameError, PonderError
+from ponder.core.game import name_of
+from ponder.core.user_code import describe_error
+
+PUZZLE_STEPS = 10_000
+SECONDS_BEFORE_COMPILING = 1.0
+Row = tuple[str, float, int]  # the outcome, the score and the steps
+
+
+class Interpreted:
+    is_threadable = False
+
+    def __init__(self, stage: Stage, player: Player, most_steps: int | None) -> None:
+        self.stage, self.player, episodes = stage, player, stage.world.episodes
+        self.most_steps = most_steps or (episodes.most_steps if episodes else PUZZLE_STEPS)
+
+    def play(self, trials: range) -> Batch:
+        starts, started = self.stage.starts(trials), time.perf_counter()
+        rows = self.rows(zip(trials, starts, strict=True))
+        return batch_of(rows, ["score", "steps"], time.perf_counter() - started, *self.notes())
+
+    def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
+        return [self.row(trial, *start, self.player) for trial, start in starts]
+
+    def notes(self) -> list[str]:
+        return []
+
+    def row(self, trial: int, game: Any, start: Any, player: Player) -> Row:
+        rules = game if self.stage.world.episodes else PuzzleEpisode(game)
+        try:
+            end, steps = play(rules, player, start, self.stage.streams.episode_seeds(trial), self.most_steps)
+        except TooSlowError:
+            raise
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, PonderError) else describe_error(error)
+            raise AgentError(f"{cause}\n{self._whereabouts(trial)}") from error
+        if isinstance(player, Watcher):
+            player.finish(rules, end)
+        score = rules.score(end, 0)
+        if type(score) is not int and not (isinstance(score, numbers.Real) and math.isfinite(score)):
+            raise GameError(f"score() must give a finite number, not {score!r}. {self._whereabouts(trial)}")
+        if not rules.is_over(end):
+            return UNFINISHED, score, steps
+        return str(rules.outcome(end)) if hasattr(rules, "outcome") else "over", score, steps
+
+    def _whereabouts(self, trial: int) -> str:
+        on_map = f" on {self.stage.name(trial)}" if self.stage.fixed_trials() else ""
+        return f"This happened{on_map} with --seed {self.stage.seed} --trial {trial}."
+
+    def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
+        stage, episodes = self.stage, self.stage.world.episodes
+        game, start = stage.start(trial)
+        narrate = (episodes and episodes.narrator) or PlainNarrator
+        watcher = Watcher(self.player, narrate(game, self.player) if explain else None, deadline)
+        outcome, score, _ = self.row(trial, game, start, watcher)
+        return Episode(stage.name(trial), score, outcome, watcher.actions, stage.seed, trial, watcher.steps)
+
+
+class Users(Interpreted):
+    """Each episode meets the agent's modules as they were loaded, so no trial depends on an earlier one."""
+
+    player: UserPlayer
+
+    def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
+        source, rows, waiting = self.player.source, list[Row](), list(starts)
+        while len(rows) < len(waiting):
+            # Looking for changes costs more than an episode, so it is done less and less often.
+            count = 1 if source.keeps_state else source.clean_episodes + 1
+            with self._alone():
+                played = super().rows(waiting[len(rows) : len(rows) + count])
+                rows += played if source.is_unchanged_after(len(played)) else played[:1]
+        return rows
+
+    def notes(self) -> list[str]:
+        source = self.player.source
+        note = f"{source.name} keeps data from one episode to the next, so it was loaded anew for each."
+        return [note] * source.keeps_state
+
+    def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
+        with self._alone():
+            episode = super().replay(trial, explain)
+            self.player.source.is_unchanged_after(1)
+        return episode
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with self.player.source.active():
+            self.player.prepare()
+            yield
+
+
+class Compiled:
+    """A built-in agent in a built-in world. The interpreter gives the same episodes, and starts sooner."""
+
+    is_threadable = True
+
+    def __init__(self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None) -> None:
+        self._interpreted = Interpreted(stage, make(), most_steps)
+        self._kernel = lambda: CompiledPlay(stage, make, title, self._interpreted.most_steps)
+        self._stage, self._threads, self._patience = stage, threading.local(), SECONDS_BEFORE_COMPILING
+
+    def play(self, trials: range) -> Batch:
+        return self._own_kernel().play(trials)[0]
+
+    def _own_kernel(self) -> CompiledPlay:
+        if not hasattr(self._threads, "kernel"):
+            self._threads.kernel = self._kernel()
+        kernel: CompiledPlay = self._threads.kernel
+        return kernel
+
+    def replay(self, trial: int, explain: bool) -> Episode:
+        started = time.perf_counter()
+        try:
+            if explain or self._patience > 0:
+                return self._interpreted.replay(
+                    trial, explain, math.inf if explain else started + self._patience
+                )
+        except TooSlowError:
+            pass
+        finally:
+            self._patience -= time.perf_counter() - started
+        stage, kernel = self._stage, self._own_kernel()
+        batch, actions = workers.wait(workers.start(lambda: kernel.play(range(trial, trial + 1))))
+        score, names = float(batch.measures["score"][0]), [name_of(stage.game, each) for each in actions]
+        outcome = batch.outcomes[batch.endings[0]]
+        return Episode(
+            stage.name(trial), int(score) if score % 1 == 0 else score, outcome, names, stage.seed, trial
+        )

@@ -1,0 +1,42 @@
+"""Turns an experiment's seed into separate streams for the world and the agents."""
+
+import hashlib
+import secrets
+from typing import NamedTuple
+
+from ponder.core import bits, chance
+from ponder.core.errors import InputError
+
+Seed = int | str | None
+
+
+class Streams(NamedTuple):
+    """Each key is a one-way hash of the seed, so an agent that learns its own learns nothing of the others."""
+
+    world: int
+    chance: int
+    agent: int
+    seed_bits: int
+
+    def start_seed(self, trial: int) -> int:
+        return bits.shift_right(chance.word(self.world, trial), 64 - self.seed_bits)
+
+    def episode_seeds(self, trial: int) -> tuple[int, int]:
+        """For the world's later chance, and for the agent."""
+        return chance.word(self.chance, trial), chance.word(self.agent, trial)
+
+
+def streams_of(seed: int, seed_bits: int) -> Streams:
+    digests = (hashlib.sha256(f"{name} {seed}".encode()).digest() for name in ("world", "chance", "agent"))
+    world, later, agent = (bits.word(int.from_bytes(digest[:8])) for digest in digests)
+    return Streams(world, later, agent, seed_bits)
+
+
+def settle_seed(seed: Seed) -> int:
+    """The given seed, or else a new one that is short enough to type."""
+    if seed is None:
+        return secrets.randbelow(10**9)
+    try:
+        return int(str(seed))
+    except ValueError:
+        raise InputError(f"A seed is a whole number, not {seed!r}.") from None

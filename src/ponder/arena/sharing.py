@@ -1,0 +1,111 @@
+"""Shares an experiment's trials out among threads or processes, and hands the results back in order."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from ponder.arena.batch import Batch
+from ponder.arena.experiment import Experiment, Field, Task
+from ponder.core import workers
+from ponder.core.errors import AgentError
+
+TASK_SECONDS = 0.1
+MOST_TRIALS_A_TASK, GROWTH = 2**15, 8
+SECONDS_WORTH_PROCESSES = 3.0
+
+
+@dataclass(frozen=True)
+class Crew:
+    submit: Callable[[Task], Future[list[Batch]]]
+    in_flight: int
+    """How many tasks keep it busy."""
+
+
+class Pace:
+    """Cuts trials into tasks that each take a moment, by how long the last ones took."""
+
+    def __init__(self, work: Iterable[Task]) -> None:
+        self._work, self._size = deque(each for each in work if each.trials), 1
+        self._left = sum(len(each.trials) for each in self._work)
+        self.seconds_left = 0.0
+
+    def next_task(self, hands: int) -> Task | None:
+        if not self._work:
+            return None
+        point, trials = self._work.popleft()
+        size = min(self._size, self._left // hands + 1)  # smaller at the end, so that all finish together
+        if trials[size:]:
+            self._work.appendleft(Task(point, trials[size:]))
+        self._left -= len(trials[:size])
+        return Task(point, trials[:size])
+
+    def note(self, task: Task, batches: list[Batch]) -> None:
+        each = max(sum(batch.seconds for batch in batches), 1e-9) / len(task.trials)
+        self._size = max(1, min(int(TASK_SECONDS / each), GROWTH * self._size, MOST_TRIALS_A_TASK))
+        # A few trials say little, since the first ones pay for whatever the agent sets up.
+        self.seconds_left = each * self._left if each * len(task.trials) > TASK_SECONDS / 2 else 0.0
+
+
+def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[tuple[Task, list[Batch]]]:
+    """Python agents hold the global lock, so they start in this thread, and move to processes if that pays."""
+    is_threadable = all(each.is_threadable for each in field.at(0)[1])
+    may_move = cores > 1 and not is_threadable and field.experiment.is_portable()
+    pace, running = Pace(work), deque[tuple[Task, Future[list[Batch]]]]()
+    with ExitStack() as stack:
+        crew = (
+            stack.enter_context(_threads(field, cores)) if is_threadable else Crew(partial(_here, field), 1)
+        )
+        while True:
+            while len(running) < crew.in_flight and (task := pace.next_task(crew.in_flight)):
+                running.append((task, crew.submit(task)))
+            if not running:
+                return
+            task, future = running.popleft()
+            pace.note(task, batches := workers.wait(future))
+            yield task, batches
+            if may_move and pace.seconds_left > SECONDS_WORTH_PROCESSES:
+                crew, may_move = stack.enter_context(_processes(field.experiment, cores)), False
+
+
+def _here(field: Field, task: Task) -> Future[list[Batch]]:
+    future = Future[list[Batch]]()
+    future.set_result(field.play(task))
+    return future
+
+
+@contextmanager
+def _threads(field: Field, cores: int) -> Iterator[Crew]:
+    with workers.pool(cores) as submit:
+        yield Crew(lambda task: submit(partial(field.play, task)), 1 if cores == 1 else 4 * cores)
+
+
+@contextmanager
+def _processes(experiment: Experiment, cores: int) -> Iterator[Crew]:
+    import loky
+
+    pool = loky.ProcessPoolExecutor(cores, timeout=10, initializer=_settle_in, initargs=[experiment])
+    try:
+        yield Crew(partial(pool.submit, _play_in_worker), 4 * cores)
+    except loky.BrokenProcessPool:
+        raise AgentError("A process that was playing trials died. An agent may have crashed it.") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+_fields: list[Field] = []  # a worker's one
+
+
+def _settle_in(experiment: Experiment) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    os.dup2(2, 1)  # an agent's prints must not land among the results
+    os.environ["PONDER_PROGRESS"] = "0"
+    _fields.append(Field(experiment))
+
+
+def _play_in_worker(task: Task) -> list[Batch]:
+    return _fields[0].play(task)

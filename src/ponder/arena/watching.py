@@ -1,0 +1,59 @@
+"""Follows one episode in the interpreter, to keep its actions and the reasons for them."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from ponder.agents.players import Player, percept_of
+from ponder.arena.batch import Step
+from ponder.core.game import name_of
+from ponder.core.thought import Thought
+from ponder.worlds.episodes import Narrator
+
+
+class TooSlowError(Exception):
+    """The interpreter has had its share of time, and compiled code should take over."""
+
+
+@dataclass(frozen=True)
+class PlainNarrator:
+    """For a world that has none of its own: the agent's own reason, and a picture unless something is hidden."""
+
+    game: Any
+    player: Player
+
+    def before(self, state: Any, action: Any) -> Thought:
+        explain = getattr(self.player, "explain", str)
+        return Thought(explain(), self.after(state).picture)
+
+    def after(self, state: Any) -> Thought:
+        is_drawn = hasattr(self.game, "picture") and not hasattr(self.game, "percept")
+        return Thought(picture=self.game.picture(state) if is_drawn else None)
+
+
+class Watcher:
+    """A player that stands in front of another."""
+
+    def __init__(self, player: Player, narrator: Narrator | None, deadline: float) -> None:
+        self._player, self._narrator, self._deadline = player, narrator, deadline
+        self.actions: list[str] = []
+        self.steps: list[Step] = []
+
+    def begin(self, game: Any, state: Any, seed: int) -> None:
+        self._player.begin(game, state, seed)
+
+    def choose(self, game: Any, state: Any) -> Any:
+        if time.perf_counter() > self._deadline:
+            raise TooSlowError
+        action = self._player.choose(game, state)
+        name = None if action is None else name_of(game, action)
+        if name is not None:
+            self.actions.append(name)
+        if self._narrator:
+            self.steps.append(Step(name, percept_of(game, state), self._narrator.before(state, action)))
+        return action
+
+    def finish(self, game: Any, state: Any) -> None:
+        has_given_up = self.steps and self.steps[-1].action is None
+        if self._narrator and not has_given_up:
+            self.steps.append(Step(None, percept_of(game, state), self._narrator.after(state)))

@@ -1,0 +1,68 @@
+"""`ponder compare`"""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ponder.cli.options import (
+    NO_SETTINGS,
+    Json,
+    MapName,
+    Nodes,
+    Seconds,
+    SettingOptions,
+    Steps,
+    Threads,
+    WorldName,
+)
+from ponder.cli.output import complain, printing
+
+
+def compare(
+    world: WorldName,
+    /,
+    *,
+    agent: Annotated[
+        list[str] | None, Parameter(help="A name with options, or your file.py. Repeat it.")
+    ] = None,
+    trials: Annotated[
+        int | None, Parameter(help="Default: each map, or else 1000 (100 for a puzzle).")
+    ] = None,
+    map: MapName = None,
+    heuristic: Annotated[list[str] | None, Parameter(help="Enter each solver with this. Repeat it.")] = None,
+    regret: Annotated[bool, Parameter(help="Measure each agent against the best possible one.")] = False,
+    settings: SettingOptions = NO_SETTINGS,
+    seconds: Seconds = None,
+    nodes: Nodes = None,
+    steps: Steps = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Have agents meet the same worlds, and say which is better.
+
+    ponder compare wumpus --agent logic --agent MyAI.py --trials 10000 --seed 1
+    ponder compare wumpus --agent cautious --set size=4x4 --regret
+    ponder compare npuzzle --agent astar --heuristic misplaced --heuristic manhattan
+    """
+    from ponder.arena import comparing
+    from ponder.view.standings import describe
+
+    given = settings.values()
+    with printing(json) as printer:
+        comparison = comparing.compare(
+            world,
+            agent or (),
+            trials=trials,
+            seed=given.pop("seed", None),
+            map=map,
+            settings=given,
+            heuristics=heuristic or (),
+            regret=regret,
+            seconds=seconds,
+            nodes=nodes,
+            steps=steps,
+            threads=threads,
+        )
+        for note in comparison.notes:
+            complain(note)
+        printer.results(comparison.records, describe(comparison.world, comparison.records))
