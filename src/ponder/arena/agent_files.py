@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 import numpy as np
 
@@ -40,6 +40,9 @@ class AgentSource:
                 random.setstate(python_state)
                 np.random.set_state(numpy_state)
 
+    def refresh(self) -> None:
+        """While active: load the modules, if that was not done or an episode has changed them."""
+
     def is_unchanged_after(self, episodes: int) -> bool:
         """Whether the episodes just played left the agent's modules as they found them."""
         return True
@@ -50,7 +53,7 @@ class AgentFile(AgentSource):
         """`stand_ins` are Ponder's modules for those of a course, used unless the folder has its own."""
         super().__init__(str(path))
         self._source, self.path, self.clean_episodes = read_bytes(path), path.resolve(), 0
-        self._code = None
+        self._code: CodeType | None = None
         self._stand_ins, self._modules = stand_ins, dict[str, ModuleType]()
         self._snapshot: Snapshot | None = None
         self._own_name = self.path.stem
@@ -76,16 +79,17 @@ class AgentFile(AgentSource):
             sys.modules.update(self._modules)
             sys.path.insert(0, str(self.path.parent))
             try:
-                if self._snapshot is None:
-                    self._load()
                 yield
             finally:
                 self._modules, sys.path[:] = self._take_out(), path
                 sys.modules.update(others)
 
     def _own_modules(self) -> dict[str, ModuleType]:
-        names = self._names | {name for name in self._folders if self._is_own_folder(name)}
-        return {name: each for name, each in list(sys.modules.items()) if name.partition(".")[0] in names}
+        names = sys.modules.keys() & self._names
+        names |= {name for name in self._folders if self._is_own_folder(name)}
+        if packages := tuple(f"{name}." for name in names if hasattr(sys.modules[name], "__path__")):
+            names |= {name for name in list(sys.modules) if name.startswith(packages)}
+        return {name: sys.modules[name] for name in sorted(names)}
 
     def _is_own_folder(self, name: str) -> bool:
         return str(self.path.parent / name) in getattr(sys.modules.get(name), "__path__", ())
@@ -93,7 +97,9 @@ class AgentFile(AgentSource):
     def _take_out(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in self._own_modules()}
 
-    def _load(self) -> None:
+    def refresh(self) -> None:
+        if self._snapshot is not None:
+            return
         self._take_out()
         for name in self._stand_ins.keys() - self._beside:
             sys.modules[name] = importlib.import_module(self._stand_ins[name])

@@ -7,9 +7,9 @@ from typing import Any
 from ponder.arena.contestants import Agent, Entry, agents_of
 from ponder.arena.experiment import Experiment, Field, Task
 from ponder.arena.problems import Source
-from ponder.arena.stage import MOST_TRIALS
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.sharing import play_all
+from ponder.arena.stage import MOST_TRIALS
 from ponder.arena.tally import Tally
 from ponder.core import progress, workers
 from ponder.core.errors import InputError
@@ -17,7 +17,7 @@ from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.settings import Settings
 from ponder.worlds.catalog import find_world
-from ponder.worlds.episodes import YARDSTICK
+from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK
 from ponder.worlds.world import World
 
 EPISODE_TRIALS, PUZZLE_TRIALS = 1000, 100
@@ -95,5 +95,6 @@ def _records(field: Field, settings: Settings, tally: Tally) -> list[dict[str, A
     }
     if best := next((label for label, role in roles.items() if role == YARDSTICK), None):
         for label, gap in records[best]["versus"].items():
-            records[label]["regret"] = {key: gap[key] for key in ("difference", "ci", "within_noise")}
+            if roles[label] != UPPER_BOUND:
+                records[label]["regret"] = {key: gap[key] for key in ("difference", "ci", "within_noise")}
     return list(records.values())

@@ -6,10 +6,10 @@ from typing import Any
 from ponder.arena.problems import Job
 from ponder.core.errors import InputError
 from ponder.core.game import name_of, require, show
-from ponder.core.picture import Picture
-from ponder.view.text import count
 from ponder.core.limits import Limits
+from ponder.core.picture import Picture
 from ponder.core.values import key
+from ponder.view.text import count
 
 HINT_SECONDS = 5.0
 SYNONYMS = [

@@ -4,8 +4,8 @@ import math
 import numbers
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from ponder.agents.players import Player
@@ -33,7 +33,7 @@ class Interpreted:
         self.most_steps = most_steps or (episodes.most_steps if episodes else PUZZLE_STEPS)
 
     def play(self, trials: range) -> Batch:
-        starts, started = self.stage.starts(trials), time.perf_counter()
+        starts, started = list(self.stage.starts(trials)), time.perf_counter()
         rows = self.rows(zip(trials, starts, strict=True))
         return batch_of(rows, ["score", "steps"], time.perf_counter() - started, *self.notes())
 
@@ -43,6 +43,9 @@ class Interpreted:
     def notes(self) -> list[str]:
         return []
 
+    def blamed(self, cause: str) -> str:
+        return cause
+
     def row(self, trial: int, game: Any, start: Any, player: Player) -> Row:
         rules = game if self.stage.world.episodes else PuzzleEpisode(game)
         try:
@@ -51,6 +54,7 @@ class Interpreted:
             raise
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, PonderError) else describe_error(error)
+            cause = self.blamed(cause)
             raise AgentError(f"{cause}\n{self._whereabouts(trial)}") from error
         if isinstance(player, Watcher):
             player.finish(rules, end)
@@ -81,13 +85,18 @@ class Users(Interpreted):
 
     def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
         source, rows, waiting = self.player.source, list[Row](), list(starts)
-        while len(rows) < len(waiting):
-            # Looking for changes costs more than an episode, so it is done less and less often.
-            count = 1 if source.keeps_state else source.clean_episodes + 1
-            with self._alone():
+        with source.active():
+            while len(rows) < len(waiting):
+                # Looking for changes costs more than an episode, so it is done less and less often.
+                count = 1 if source.keeps_state else source.clean_episodes + 1
+                self.player.prepare()
                 played = super().rows(waiting[len(rows) : len(rows) + count])
                 rows += played if source.is_unchanged_after(len(played)) else played[:1]
         return rows
+
+    def blamed(self, cause: str) -> str:
+        name = self.player.source.name
+        return cause if Path(name).name in cause else f"{name}: {cause}"
 
     def notes(self) -> list[str]:
         source = self.player.source
@@ -95,16 +104,11 @@ class Users(Interpreted):
         return [note] * source.keeps_state
 
     def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
-        with self._alone():
+        with self.player.source.active():
+            self.player.prepare()
             episode = super().replay(trial, explain)
             self.player.source.is_unchanged_after(1)
         return episode
-
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        with self.player.source.active():
-            self.player.prepare()
-            yield
 
 
 class Compiled:

@@ -9,7 +9,6 @@ from ponder.arena.contestants import Agent, Entry
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.stage import Stage
-from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.settings import Settings

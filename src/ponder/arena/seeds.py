@@ -23,7 +23,7 @@ class Streams(NamedTuple):
 
     def episode_seeds(self, trial: int) -> tuple[int, int]:
         """For the world's later chance, and for the agent."""
-        return chance.word(self.chance, trial), chance.word(self.agent, trial)
+        return bits.add(self.chance, trial), bits.add(self.agent, trial)
 
 
 def streams_of(seed: int, seed_bits: int) -> Streams:

@@ -50,6 +50,9 @@ class Snapshot:
 def _parts(value: Any) -> list[Any]:
     if type(value) is dict:  # Python's own entries, such as __warningregistry__, come and go
         return [part for item in value.items() if not _is_bookkeeping(*item) for part in item]
+    if isinstance(value, FunctionType):
+        return [value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value)]
+    getattr(value, "__dict__", None)  # Python makes this when it is first asked for
     return gc.get_referents(value)
 
 

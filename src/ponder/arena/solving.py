@@ -1,6 +1,5 @@
 """Solves every problem in a file: the library's side of `ponder solve`."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 from ponder.agents.solver import Solver
 from ponder.arena.problems import Source, open_job
 from ponder.core import workers
-from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan

@@ -40,6 +40,7 @@ class UserPlayer:
 
     def prepare(self) -> None:
         """Find the agent's class, again if its file was loaded again."""
+        self.source.refresh()
         if isinstance(self.source, AgentFile) and self.source.module is not self._prepared_for:
             self._build, self._prepared_for = self._find_builder(self.source), self.source.module
             self._meanings = {}
@@ -86,7 +87,7 @@ class UserPlayer:
             return lambda game, seed: cls(**given)
 
         def build(game: Any, seed: int) -> Any:
-            extras = {"rng": random.Random(~seed)} if "rng" in parameters else {}
+            extras = {"rng": random.Random(seed + 2**64)} if "rng" in parameters else {}
             if "game" in parameters and not hasattr(game, "percept"):
                 extras["game"] = game
             elif "game" in parameters and parameters["game"].default is inspect.Parameter.empty:
@@ -100,7 +101,7 @@ class UserPlayer:
     def begin(self, game: Any, state: Any, seed: int) -> None:
         seed &= 2**64 - 1
         random.seed(seed)
-        np.random.seed(seed >> 32)
+        np.random.seed(seed & 2**32 - 1)
         self._agent = self._build(game, seed)
         self._act, self._percept = self._agent.act, getattr(game, "percept", None)
 
@@ -134,7 +135,7 @@ class UserPlayer:
             with suppress(ValueError):
                 return self._legal[[name.lower() for name in names].index(text.strip().lower())]
         raise AgentError(
-            f"{self.source.name}: the agent returned {answer!r:.200}, which is not a legal action. "
+            f"the agent returned {answer!r:.200}, which is not a legal action. "
             f"Legal here: {', '.join(names[:40])}."
         )
 

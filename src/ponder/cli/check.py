@@ -9,8 +9,8 @@ from cyclopts import Parameter
 
 from ponder.cli.options import NO_SETTINGS, HeuristicName, Json, SettingOptions, WorldName
 from ponder.cli.output import DONE, NOT_SOLVED, Printer, printing
-from ponder.view.text import count
 from ponder.core import files
+from ponder.view.text import count
 
 
 def check(

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ponder.arena.playing import Session
-from ponder.view.text import count
 from ponder.core.errors import InputError
-from ponder.view.text import printable
+from ponder.view.text import count, printable
 
 LONGEST_NAME = 12  # in words
 

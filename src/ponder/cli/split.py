@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ponder.cli.output import BAD_USAGE, DONE, NOT_SOLVED, complain
-from ponder.view.text import count
 from ponder.core.errors import InputError
+from ponder.view.text import count
 
 
 def split(

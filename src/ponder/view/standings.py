@@ -2,14 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ponder.view.text import count
 
 Record = Mapping[str, Any]
 MOST_AGENTS_FOR_ALL_PAIRS = 4
-SOLVERS_MEASURES = ("cost", "expanded", "seconds")
+SOLVERS_MEASURES = {
+    "cost": "finds cheaper plans",
+    "expanded": "expands fewer states",
+    "seconds": "takes fewer seconds",
+}
 
 
 def describe(world: str, records: Sequence[Record]) -> str:
@@ -42,25 +46,36 @@ def title(record: Record) -> str:
 
 
 def verdicts(records: Sequence[Record]) -> list[str]:
-    """Every pair of a few agents; of many, each against the next best."""
+    """Every pair of a few agents. Of many, each against the next best; of solvers, each against the first."""
     ranked = sorted(records, key=lambda record: -record["mean"])
-    is_few = len(ranked) <= MOST_AGENTS_FOR_ALL_PAIRS
-    lines = []
-    for better, worse in itertools.combinations(ranked, 2) if is_few else itertools.pairwise(ranked):
-        names, gap = (better["agent"], worse["agent"]), better["versus"][worse["agent"]]
-        size = _gap(gap, " points" if better["is_rate"] and worse["is_rate"] else None)
-        if gap["within_noise"]:
-            lines.append(f"The gap between {names[0]} and {names[1]} is within noise: {size}.")
-        else:
-            lines.append(f"{names[0]} beats {names[1]} by {size}.")
-        for name in SOLVERS_MEASURES:
-            if (each := gap["measures"].get(name)) and not math.isnan(each["difference"]):
-                lines.append(
-                    f"  {name}, the first less the second: {_gap(each)}{', within noise' * each['within_noise']}."
-                )
+    if "expanded" in records[0]["measures"]:
+        pairs = [(each, records[0]) for each in records[1:]]
+    elif len(ranked) <= MOST_AGENTS_FOR_ALL_PAIRS:
+        pairs = list(itertools.combinations(ranked, 2))
+    else:
+        pairs = list(itertools.pairwise(ranked))
+    lines = [line for pair in pairs for line in (_verdict(*pair), *_efforts(*pair))]
     return lines + [
         f"The regret of {each['agent']} is {_gap(each['regret'])}." for each in ranked if "regret" in each
     ]
+
+
+def _verdict(first: Record, second: Record) -> str:
+    better, worse = (first, second) if first["mean"] >= second["mean"] else (second, first)
+    gap = better["versus"][worse["agent"]]
+    size = _gap(gap, " points" if better["is_rate"] and worse["is_rate"] else None)
+    if gap["within_noise"]:
+        return f"The gap between {better['agent']} and {worse['agent']} is within noise: {size}."
+    return f"{better['agent']} beats {worse['agent']} by {size}."
+
+
+def _efforts(first: Record, second: Record) -> Iterator[str]:
+    for name, words in SOLVERS_MEASURES.items():
+        gap = first["versus"][second["agent"]]["measures"].get(name)
+        if gap and abs(gap["difference"]) > 0:
+            less, more = (first, second) if gap["difference"] < 0 else (second, first)
+            size = _gap(more["versus"][less["agent"]]["measures"][name])
+            yield f"  {less['agent']} {words} by {size}{', which is within noise' * gap['within_noise']}."
 
 
 def _gap(gap: Record, unit: str | None = None) -> str:

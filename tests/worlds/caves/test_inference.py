@@ -64,7 +64,7 @@ def test_what_is_certain_is_what_all_caves_agree_on(is_wampa, is_told, width, he
 
 
 @settings(max_examples=120)
-@given(st.sampled_from("wumpus sized wampa".split()), st.integers(0, 80), st.integers())
+@given(st.sampled_from(["wumpus", "sized", "wampa"]), st.integers(0, 80), st.integers())
 def test_probabilities_are_those_of_the_list_of_all_caves(kind, steps, seed):
     chooser = random.Random(seed)
     size, pits = (chooser.randint(2, 4), chooser.randint(2, 4)), chooser.choice([0.1, 0.2, 0.45])
@@ -130,7 +130,9 @@ def test_compiled_inference_equals_interpreted(game, monkeypatch):
         monkeypatch.setattr(reasoner_module, "SMALL_CAVE", limit)
         for seed in range(8):
             chooser = random.Random(seed)
-            _, reasoner = wander(game, random_cave(chooser, (12, 9), isinstance(game, Wampa)), chooser, 400, 64)
+            _, reasoner = wander(
+                game, random_cave(chooser, (12, 9), isinstance(game, Wampa)), chooser, 400, 64
+            )
             yield [reasoner.room(x, y) for x in range(16) for y in range(13)]
 
     assert list(reports(0)) == list(reports(10**6))

@@ -66,6 +66,11 @@ class Typing(typing.Context):
             items = [item for each in both if isinstance(each, types.BaseTuple) for item in kinds.plain(each)]
             item = self.unify_types(*rows, *items)
             return None if item is None or any(each != item for each in rows) else kinds.Row(item)
+        if all(isinstance(each, types.Array) for each in both):
+            # Either may be a new array, whose references must be counted.
+            first, second = (
+                types.Array(each.dtype, each.ndim, each.layout, not each.mutable) for each in both
+            )
         return super().unify_pairs(first, second)
 
 

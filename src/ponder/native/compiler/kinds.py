@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numba.core import types
 from numba.core.datamodel import models, register_default
+from numba.core.imputils import lower_cast
 from numba.np.numpy_support import from_dtype
 
 from ponder.native import shapes
@@ -136,6 +137,11 @@ class _BorrowedModel(models.ArrayModel):
 
     def inner_models(self) -> list[Any]:
         return []
+
+
+@lower_cast(Borrowed, types.Array)
+def _as_counted(context: Any, builder: Any, source: Type, target: Type, value: Any) -> Any:
+    return value  # it has no owner, so counting its references does nothing
 
 
 def type_of(shape: shapes.Shape) -> Type:

@@ -33,8 +33,9 @@ class CaveNarrator:
         else:
             ahead = known.room + STEPS[known.heading]
             reason = getattr(self.player, "explain", str)()
-            if action == FORWARD and not known.notes[ahead] & VISITED:
-                reason = f"{reason} By inference, {reasons.about(ahead)}" if reason else reasons.about(ahead)
+            is_risk = not known.is_safe(ahead)
+            if action == FORWARD and not known.notes[ahead] & VISITED and (is_risk or not reason):
+                reason = f"{reason.rstrip('.')}. {reasons.about(ahead)}".removeprefix(". ")
         self._action = -1 if action is None else action
         return self._thought(reasons, state, reason)
 

@@ -11,6 +11,7 @@ import numpy as np
 from ponder.native.marks import stateful
 from ponder.worlds.caves.agents.logic import DECLINING, NO_LEAD, RISKING, Logic
 from ponder.worlds.caves.agents.routes import room_ahead
+from ponder.worlds.caves.inference.cases import least_pit_chance
 from ponder.worlds.caves.inference.grid import STEPS, new_grid
 from ponder.worlds.caves.inference.knowledge import SEEN, VISITED
 from ponder.worlds.caves.inference.odds import DEATH, EXISTS, GOLD, PIT, Odds
@@ -63,9 +64,11 @@ class ExpectedUtility(Logic):
 
     def best_risk(self) -> int:
         """The pose that faces the room whose trial is expected to gain most."""
-        known, best = self.known, NO_LEAD
-        self.odds.update(known)
+        known, game, best = self.known, self.known.game, NO_LEAD
         self.gain = -inf
+        if least_pit_chance(known, self.odds.counter) * (game.reward + game.death_cost) >= game.reward:
+            return best  # not even if it were sure to find the gold
+        self.odds.update(known)
         self.weighed[: known.rooms().stop] = False
         for pose, cost in self.routes.spread(known):
             room = room_ahead(pose)
@@ -80,7 +83,7 @@ class ExpectedUtility(Logic):
         game, room = self.known.game, room_ahead(pose)
         risk = self.odds.of(PIT if self.would_shoot(room) else DEATH, room)
         entry = self.odds.of(EXISTS, room) - risk
-        if entry * game.reward <= risk * game.death_cost:  # not even if it were sure to find the gold
+        if entry * game.reward <= risk * game.death_cost:
             return Gamble(risk, 0.0, -inf)
         prospect = self.prospect_at(room)
         price = (cost + 2) * game.step_cost + game.arrow_cost * self.would_shoot(room)  # in, and out

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ponder.worlds.caves.inference.counting import IMPOSSIBLE, PitCounter
 from ponder.worlds.caves.inference.grid import NOWHERE, place_of, room_at
-from ponder.worlds.caves.inference.knowledge import LAIR, NO_PIT, VISITED, Knowledge
+from ponder.worlds.caves.inference.knowledge import LAIR, NO_PIT, SEEN, VISITED, Knowledge
 from ponder.worlds.caves.inference.prior import Prior, Span
 
 ANYWHERE, ABSENT = -1, -2  # for the wumpus's room
@@ -83,6 +83,23 @@ def cases(known: Knowledge, counter: PitCounter, prior: Prior, is_widest: bool) 
                     case = _with_wumpus_and_gold(known, counter, draft)
                     if case.log_weight != IMPOSSIBLE:
                         yield case
+
+
+def least_pit_chance(known: Knowledge, counter: PitCounter) -> float:
+    """A quick lower bound, in `wumpus`, on the chance of a pit in any unvisited room that could be entered."""
+    least = 1.0
+    for width in range(known.least_width, min(known.least_width + 1, known.most_width) + 1):
+        for height in range(known.least_height, min(known.least_height + 1, known.most_height) + 1):
+            if (
+                counter.count(known.breezes[: known.breeze_count], Suspects(known, width, height, NOWHERE))
+                > IMPOSSIBLE
+            ):
+                counter.spread()
+                for y in range(height):
+                    for room in range(room_at(0, y), room_at(width, y)):
+                        if known.notes[room] & (SEEN | VISITED) == SEEN:
+                            least = min(least, 0.0 if known.notes[room] & NO_PIT else counter.chance_at(room))
+    return least
 
 
 def _part(span: Span, side: int, goes_on: int) -> range:
