@@ -5,11 +5,21 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import npuzzle, sokoban, startup, user_games
+from benchmarks import caves, npuzzle, sokoban, startup, user_games
 from benchmarks.harness import Options
 
-NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban]
-BENCHMARKS = {each.__name__: each for each in [*NEED_DATA, user_games.speed_up, startup.commands]}
+NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course]
+BENCHMARKS = {
+    each.__name__: each
+    for each in [
+        *NEED_DATA,
+        caves.wumpus,
+        caves.inference,
+        caves.python_agents,
+        user_games.speed_up,
+        startup.commands,
+    ]
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))

@@ -1,8 +1,13 @@
+import io
+import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from ponder.cli.main import run
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -25,3 +30,26 @@ def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PONDER_CACHE", str(run / "cache"))
         yield
+
+
+class Ran(NamedTuple):
+    status: int
+    output: str
+    errors: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.output.splitlines()]
+
+
+@pytest.fixture
+def ponder_(capsys, monkeypatch):
+    """Runs the command, from the root of the checkout."""
+    monkeypatch.chdir(Path(__file__).parents[1])
+    monkeypatch.setenv("PONDER_PROGRESS", "0")
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(stdin))
+        return Ran(run([str(each) for each in arguments]), *capsys.readouterr())
+
+    return call

@@ -71,8 +71,9 @@ def _as_data(percept: Any) -> Any:
 class Contestant(Protocol):
     """An agent on a stage."""
 
-    is_threadable: bool
-    """Whether it can play on several threads at once, to some gain."""
+    @property
+    def is_threadable(self) -> bool:
+        """Whether it can play on several threads at once, to some gain."""
 
     def play(self, trials: range) -> Batch: ...
 

@@ -34,7 +34,8 @@ class Comparison:
 
     def __getitem__(self, agent: str) -> dict[str, Any]:
         """An agent's first record."""
-        return {record["agent"]: record for record in reversed(self.records)}[agent]
+        by_agent: dict[str, dict[str, Any]] = {record["agent"]: record for record in reversed(self.records)}
+        return by_agent[agent]
 
 
 def compare(
@@ -60,9 +61,8 @@ def compare(
         raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
     cores, found, limits = workers.cores(threads), find_world(world), Limits(seconds, nodes)
     named = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
-    entries = [
-        Entry(agent, each, limits, steps) for agent in named or [None] for each in [*heuristics] or [None]
-    ]
+    guides: Sequence[str | Heuristic | None] = heuristics or [None]
+    entries = [Entry(agent, each, limits, steps) for agent in named or [None] for each in guides]
     if regret and all(entry.role(found) != YARDSTICK for entry in entries):
         entries.append(Entry(_yardstick(found), most_steps=steps))
     source = None if map is None else str(map)
@@ -88,7 +88,7 @@ def _yardstick(world: World) -> str:
 def _records(field: Field, settings: Settings, tally: Tally) -> list[dict[str, Any]]:
     entries = field.experiment.entries
     roles = {label: entry.role(field.world) for label, entry in zip(field.labels, entries, strict=True)}
-    records = {
+    records: dict[str, dict[str, Any]] = {
         label: {"agent": label, "settings": dict(settings), **record, "seed": field.experiment.seed}
         | ({"role": roles[label]} if roles[label] else {})
         for label, record in zip(field.labels, tally.records(), strict=True)

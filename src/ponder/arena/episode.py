@@ -12,7 +12,7 @@ def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_ste
     """The last state, and how many actions the player took. `seeds` are for chance, and for the player."""
     player.begin(game, state, seeds[1])
     has_chance, steps, draws = hasattr(game, "outcomes"), 0, 0
-    while not game.is_over(state) and max(steps, draws) < most_steps:
+    while not game.is_over(state) and steps < most_steps and draws < most_steps:
         if has_chance and game.player(state) == CHANCE:
             draws += 1
             state = game.result(state, drawn_outcome(game, state, chance.uniform(seeds[0], draws)))

@@ -22,7 +22,7 @@ def find_maps(maps: Maps, reference: str, skipped: list[str]) -> list[Map]:
 
 
 def read_all(read: Callable[[str], list[Item]], source: str, skipped: list[str]) -> list[Item]:
-    """What is in a file, or in each file of a folder. Why any of a folder's were skipped goes into `skipped`."""
+    """What is in a file, or in each file of a folder. `skipped` gets the reason for each left out."""
     try:
         entries = sorted(Path(source).iterdir(), key=_by_number)
     except PermissionError as error:

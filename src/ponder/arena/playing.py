@@ -1,6 +1,7 @@
 """A game in the hands of a person: moves by name, undo and hints. The library's side of `ponder play`."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ponder.arena.problems import Job
@@ -60,16 +61,17 @@ class Session:
         return [(name_of(self.game, action), action) for action in self.game.actions(self.state)]
 
     def find(self, text: str) -> tuple[str, Any] | None:
-        """The legal action with this name, in any letter case, or a word's initial, or a direction's synonym."""
+        """The legal action with this name or initial, in any letter case. Directions have synonyms."""
         typed, choices = " ".join(text.split()), self.choices()
         alike = next((group for group in SYNONYMS if typed.lower() in group[:3]), ())
         initials = [name[:1].lower() for name, _ in choices if name.isalpha()]
-        for matches in (
+        tests: tuple[Callable[[str], bool], ...] = (
             lambda name: name == typed,
             lambda name: _squeezed(name) == _squeezed(typed),
             lambda name: name.lower() in alike,
             lambda name: name[:1].lower() == typed.lower() and initials.count(typed.lower()) == 1,
-        ):
+        )
+        for matches in tests:
             if found := next((choice for choice in choices if matches(choice[0])), None):
                 return found
         return None

@@ -5,8 +5,11 @@ import numbers
 import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ponder.agents.players import Player
 from ponder.arena.batch import UNFINISHED, Batch, Episode, batch_of
@@ -58,8 +61,8 @@ class Interpreted:
             raise AgentError(f"{cause}\n{self._whereabouts(trial)}") from error
         if isinstance(player, Watcher):
             player.finish(rules, end)
-        score = rules.score(end, 0)
-        if type(score) is not int and not (isinstance(score, numbers.Real) and math.isfinite(score)):
+        score: float = rules.score(end, 0)
+        if type(score) is not int and not _is_finite(score):
             raise GameError(f"score() must give a finite number, not {score!r}. {self._whereabouts(trial)}")
         if not rules.is_over(end):
             return UNFINISHED, score, steps
@@ -76,6 +79,10 @@ class Interpreted:
         watcher = Watcher(self.player, narrate(game, self.player) if explain else None, deadline)
         outcome, score, _ = self.row(trial, game, start, watcher)
         return Episode(stage.name(trial), score, outcome, watcher.actions, stage.seed, trial, watcher.steps)
+
+
+def _is_finite(score: object) -> bool:
+    return isinstance(score, numbers.Real | np.bool_) and math.isfinite(score)
 
 
 class Users(Interpreted):
@@ -118,7 +125,7 @@ class Compiled:
 
     def __init__(self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None) -> None:
         self._interpreted = Interpreted(stage, make(), most_steps)
-        self._kernel = lambda: CompiledPlay(stage, make, title, self._interpreted.most_steps)
+        self._kernel = partial(CompiledPlay, stage, make, title, self._interpreted.most_steps)
         self._stage, self._threads, self._patience = stage, threading.local(), SECONDS_BEFORE_COMPILING
 
     def play(self, trials: range) -> Batch:

@@ -11,7 +11,7 @@ Seed = int | str | None
 
 
 class Streams(NamedTuple):
-    """Each key is a one-way hash of the seed, so an agent that learns its own learns nothing of the others."""
+    """Each key is a one-way hash of the seed, so an agent's own tells it nothing of the others."""
 
     world: int
     chance: int

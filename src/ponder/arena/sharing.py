@@ -52,7 +52,7 @@ class Pace:
 
 
 def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[tuple[Task, list[Batch]]]:
-    """Python agents hold the global lock, so they start in this thread, and move to processes if that pays."""
+    """Python agents hold the global lock, so they start here, and move to processes if that pays."""
     is_threadable = all(each.is_threadable for each in field.at(0)[1])
     may_move = cores > 1 and not is_threadable and field.experiment.is_portable()
     pace, running = Pace(work), deque[tuple[Task, Future[list[Batch]]]]()

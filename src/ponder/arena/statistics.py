@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -63,11 +64,26 @@ def rate_interval(moments: Moments) -> Interval:
 
 
 def paired_rate_interval(differences: Moments) -> Interval:
-    """Agresti and Min's, for differences of -1, 0 or 1: half a trial is added to each kind of pair."""
-    count = differences.count + 2
-    unequal = differences.squares + differences.total * differences.mean + 1
-    centre, half = differences.total / count, Z * math.sqrt(unequal - differences.total**2 / count) / count
-    return max(centre - half, -1.0), min(centre + half, 1.0)
+    """Tango's, for differences of -1, 0 or 1: it does for a gap what Wilson's does for one rate."""
+    count, lead = differences.count, differences.total
+    unequal = round(differences.squares + lead * differences.mean)
+    losses = (unequal - lead) / 2
+
+    def is_plausible(gap: float) -> bool:
+        linear = (2 * count - lead) * gap - unequal
+        root = math.sqrt(max(linear**2 + 8 * count * losses * gap * (1 - gap), 0))
+        loss_rate = (root - linear) / (4 * count)  # the likeliest, if this were the true gap
+        return (lead - count * gap) ** 2 <= Z**2 * count * (2 * loss_rate + gap * (1 - gap))
+
+    return _edge(is_plausible, differences.mean, -1.0), _edge(is_plausible, differences.mean, 1.0)
+
+
+def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Where a condition stops holding, by halving."""
+    for _ in range(50):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return inside
 
 
 @functools.cache
@@ -75,11 +91,8 @@ def student(freedom: int) -> float:
     """How many standard errors the interval reaches to each side."""
     if freedom > MOST_EXACT_FREEDOM:  # Cornish and Fisher's series
         return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < LEVEL else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    angle = _edge(lambda angle: _within(angle, freedom) < LEVEL, 0.0, math.pi / 2)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 def _within(angle: float, freedom: int) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -53,7 +53,8 @@ class UserPlayer:
         if not self._class_name and (last := _most_derived(classes)):
             if len(last) > 1:
                 raise InputError(
-                    f"{file.name} has several agents: {', '.join(last)}. Say which, as in {file.name}:{last[0]}."
+                    f"{file.name} has several agents: {', '.join(last)}. "
+                    f"Say which, as in {file.name}:{last[0]}."
                 )
             return self._builder_of(classes[last[0]])
         if self._dialect and (not self._class_name or self._class_name in own):
@@ -68,7 +69,8 @@ class UserPlayer:
             raise InputError(f"{file.name}: {unknown('agent', self._class_name, classes)}")
         wanted = f", or {self._dialect.describe}" if self._dialect else ""
         raise InputError(
-            f"{file.name} has no agent for {self._stage.world.name}. It needs a class with act(percept){wanted}."
+            f"{file.name} has no agent for {self._stage.world.name}. "
+            f"It needs a class with act(percept){wanted}."
         )
 
     def _builder_of(self, cls: type) -> Builder:
@@ -143,7 +145,7 @@ class UserPlayer:
         return str(getattr(self._agent, "explain", str)() or "")
 
 
-def _is_agent(thing: Any) -> bool:
+def _is_agent(thing: Any) -> TypeGuard[type]:
     return isinstance(thing, type) and callable(getattr(thing, "act", None))
 
 

@@ -17,7 +17,7 @@ class TooSlowError(Exception):
 
 @dataclass(frozen=True)
 class PlainNarrator:
-    """For a world that has none of its own: the agent's own reason, and a picture unless something is hidden."""
+    """For a world with none of its own: the agent's reason, and a picture if nothing is hidden."""
 
     game: Any
     player: Player

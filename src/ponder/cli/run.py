@@ -86,7 +86,8 @@ def report(episode: "Episode", printer: Printer) -> None:
             printer.remark(f"Percept: {_sensed(percept)}")
         heading = "End." if action is None else f"Step {number}: {action}."
         printer.remark(f"{heading} {thought.reason}".rstrip() + "\n")
-    summary = f"{episode.name}: {episode.outcome}, score {episode.score:,g}, {count(len(episode.actions), 'action')}"
+    actions = count(len(episode.actions), "action")
+    summary = f"{episode.name}: {episode.outcome}, score {float(episode.score):,.10g}, {actions}"
     listed = f"\n  {', '.join(episode.actions)}" if episode.actions and not episode.steps else ""
     printer.result(episode.record, summary + listed)
 

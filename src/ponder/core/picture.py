@@ -21,7 +21,7 @@ class Label(NamedTuple):
 @dataclass(frozen=True)
 class Picture:
     tiles: tuple[tuple[str, ...], ...]
-    """The ground, row by row from the top: "floor", "wall", "goal", "visited", "safe", "fog", or "" for none."""
+    """The ground, row by row from the top: "floor", "wall", "goal", "visited", "safe", "fog" or ""."""
     pieces: tuple[Piece, ...] = ()
     labels: tuple[Label, ...] = ()
     heat: tuple[tuple[float, ...], ...] = ()

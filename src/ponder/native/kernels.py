@@ -98,7 +98,7 @@ def run(title: str, function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def always_compiled(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """For heavy work on stateful objects and arrays: even a call from the interpreter runs as machine code."""
+    """For heavy work on stateful objects and arrays: even the interpreter calls it as machine code."""
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         @compiled_as(function)

@@ -237,7 +237,7 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
 
 
 def changing_fields(shape: Shape, value: Any, offset: int = 0) -> Iterator[tuple[Any, str, type, int]]:
-    """The number fields of stateful objects: each one's owner, name, type, and place among the value's words."""
+    """The number fields of stateful objects: each one's owner, name, type and offset in words."""
     if isinstance(shape, Tuple):
         for item, part in zip(shape.items, value, strict=True):
             yield from changing_fields(item, part, offset)

@@ -74,7 +74,7 @@ class Workspace:
     def view(self, vector: int, dtype: Any) -> np.ndarray[Any, Any]:
         header = self._header(vector)
         content = self._blocks.get(header[Header.DATA], NOTHING)
-        return content[: header[Header.SIZE] * header[Header.STRIDE]].view(dtype)
+        return np.asarray(content[: header[Header.SIZE] * header[Header.STRIDE]].view(dtype))
 
     def _header(self, vector: int) -> np.ndarray[Any, Any]:
         header: np.ndarray[Any, Any] = self._words[(vector - self.address) // (8 * HEADER_WORDS)]

@@ -27,7 +27,7 @@ def random_cave(chooser, size, is_wampa):
 
 
 def wander(game, cave, chooser, steps, reach):
-    """A lucky walk, which takes any risk that it survives. Gives the history and a reasoner that followed it."""
+    """A lucky walk, which takes any risk that it survives: its history, and a reasoner that followed."""
     state = game.start_on(cave)
     history = [("", 0, 0, state.heading, game.percept(state))]
     reasoner = Reasoner(game, game.percept(state))

@@ -98,8 +98,9 @@ def motive(agent: logic.Logic, reasons: Reasons) -> str:
     if agent.aim == logic.RISKING and isinstance(agent, ExpectedUtility):
         shot = " A shot will rule out the wumpus first." * agent.would_shoot(agent.target)
         return (
-            f"{stuck} Risking {target}. {reasons.about(agent.target)}{shot} Surviving it finds {words.gold} with "
-            f"probability about {percent(agent.prospect)}, so it is worth {agent.gain:+.0f} points over leaving."
+            f"{stuck} Risking {target}. {reasons.about(agent.target)}{shot} "
+            f"Once there alive, it expects {words.gold} with probability about {percent(agent.prospect)}, "
+            f"so this is worth {agent.gain:+.0f} points over leaving."
         )
     risks = reasons.least_risks(room_at(*room) for room in reasons.reasoner.frontier())
     if agent.aim == logic.DECLINING:

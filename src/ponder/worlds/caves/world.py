@@ -32,7 +32,8 @@ def _size(fewest_rooms: int) -> Callable[[str], Size]:
         width, height = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if max(width, height) > LONGEST_SIDE or width * height < fewest_rooms:
             raise ValueError(
-                f"Write width x height, as in 4x5: at most {LONGEST_SIDE} a side, and {fewest_rooms} rooms or more."
+                f"Write width x height, as in 4x5: at most {LONGEST_SIDE} a side, "
+                f"and {fewest_rooms} rooms or more."
             )
         return width, height
 

@@ -94,7 +94,7 @@ class Logic:
         known, (x, y) = self.known, place_of(room)
         wall = self.wall_at_x[x] * (x == known.least_width) + self.wall_at_y[y] * (y == known.least_height)
         if wall == 1:
-            return AN_EXPECTED_WALL + A_GUESS * (known.notes[room] & THREAT != 0)
+            return AN_EXPECTED_WALL + A_GUESS * bool(known.notes[room] & THREAT)
         if not known.notes[room] & THREAT:
             return float(A_BUMP * wall)
         if known.lair_count == 1:
@@ -110,7 +110,7 @@ class Logic:
         self.routes.head_for(pose, SHOOT if shoots else FORWARD)
 
     def would_shoot(self, room: int) -> bool:
-        return self.known.has_arrow() and self.known.notes[room] & THREAT != 0
+        return self.known.has_arrow() and bool(self.known.notes[room] & THREAT)
 
     def rule_out_more(self, certainty: Certainty) -> None:
         """Note what follows from the rule of one feature a room."""

@@ -58,7 +58,7 @@ class Lookahead(ExpectedUtility):
 
     @always_compiled("the rollouts")
     def play_out(self, pose: int) -> None:
-        """Average over caves in which the risk is survived, since the chance that it is not is known exactly."""
+        """Average over caves in which the risk is survived, since the chance of death is known exactly."""
         room, count, score, prospect = room_ahead(pose), 0, 0.0, 0.0
         (x, y), deadly = (
             place_of(room),
@@ -71,7 +71,7 @@ class Lookahead(ExpectedUtility):
         self.mean_score, self.mean_prospect = score / max(count, 1), prospect / max(count, 1)
 
     def rollout(self, cave: Cave, pose: int) -> tuple[float, float]:
-        """The points still to come, and the chance of the gold. One game stands for every place of the gold."""
+        """The points to come, and the chance of the gold. One game stands for all its places."""
         game, agent, state = self.known.game, self.stand_in, self.catch_up(cave)
         for reached, _ in agent.routes.spread(agent.known):
             if reached == pose:

@@ -1,4 +1,4 @@
-"""Splits all the caves that fit an agent's knowledge into a few cases, each with exact chances for every room.
+"""Splits the caves that fit an agent's knowledge into a few cases, with exact chances in each.
 
 A case fixes the cave's size. Where a room holds one feature at most, it also fixes the wumpus's room, if that
 may be a room in which a pit is suspected. The pits within a case are counted, never listed.
@@ -86,7 +86,7 @@ def cases(known: Knowledge, counter: PitCounter, prior: Prior, is_widest: bool) 
 
 
 def least_pit_chance(known: Knowledge, counter: PitCounter) -> float:
-    """A quick lower bound, in `wumpus`, on the chance of a pit in any unvisited room that could be entered."""
+    """A quick lower bound, in `wumpus`, on the chance of a pit in any room of the frontier."""
     least = 1.0
     for width in range(known.least_width, min(known.least_width + 1, known.most_width) + 1):
         for height in range(known.least_height, min(known.least_height + 1, known.most_height) + 1):

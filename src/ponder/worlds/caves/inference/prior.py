@@ -53,7 +53,7 @@ def prior_of(game: CaveGame) -> Prior:
 
 
 def wall_odds(game: CaveGame, axis: int) -> Grid:
-    """By coordinate, x or y: the chance that the cave ends there if it reaches that far, from the prior alone."""
+    """By x or by y: the prior chance that the cave ends there, if it reaches that far."""
     sides = np.array([size[axis] for size in game.sizes()])
     odds = np.full(LONGEST_SIDE + 1, 1 / (1 + WIDENING))
     for side in range(sides.max() + 1):
