@@ -72,7 +72,7 @@ def compare(
     count = trials or stage.fixed_trials() or (EPISODE_TRIALS if found.episodes else PUZZLE_TRIALS)
     tally, notes = Tally(field.labels), dict.fromkeys(stage.skipped)
     with progress.task(f"Comparing on {found.name}:", lambda: f"{tally.trials:,} of {count:,} trials"):
-        for _, batches in play_all(field, [Task(0, range(count))], cores):
+        for _, _, batches, _ in play_all(field, [Task(0, range(count))], cores):
             tally.add(batches)
             notes |= dict.fromkeys(note for batch in batches for note in batch.notes)
     return Comparison(found.name, stage.seed, _records(field, stage.public_settings(), tally), list(notes))

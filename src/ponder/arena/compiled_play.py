@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ponder.agents.players import Player
-from ponder.arena.batch import UNFINISHED, Batch, Column
+from ponder.arena.batch import UNFINISHED, Batch
+from ponder.arena.deck import Hand
 from ponder.arena.episode import play
 from ponder.arena.seeds import Streams
 from ponder.arena.stage import Stage
@@ -16,8 +17,6 @@ from ponder.core import workers
 from ponder.native.containers import vector
 from ponder.native.kernels import Call
 from ponder.native.workspace import Workspace
-
-ROW = np.dtype([("score", np.float64), ("steps", np.int64), ("ending", np.int64)])
 
 
 @dataclass(frozen=True)
@@ -38,48 +37,39 @@ class Recording:
         return action
 
 
-class Trials(NamedTuple):
-    span: Column
-    """The first, and the one after the last."""
-    streams: Streams
-    most_steps: int
-
-
-def _play_all(game: Any, player: Player, maps: Any, trials: Trials) -> tuple[Any, Any]:
-    """The kernel: a row for each trial, and the actions of the last."""
-    rows, recording = vector((0.0, 0, 0)), Recording(player, vector(0))
-    for trial in range(trials.span[0], trials.span[1]):
-        # One kernel serves both sources, so the list of maps is never empty: its first stands for none.
-        start = game.start_on(
-            maps[1 + trial % (len(maps) - 1)]
-            if len(maps) > 1
-            else game.draw(trials.streams.start_seed(trial))
-        )
-        end, steps = play(game, recording, start, trials.streams.episode_seeds(trial), trials.most_steps)
-        rows.append((float(game.score(end, 0)), steps, game.ending(end)))
-    return rows, recording.actions
+def _play_all(game: Any, player: Player, hand: Hand, streams: Streams, most_steps: int) -> tuple[Any, Any]:
+    """The kernel: a row of numbers for each trial, and the actions of the last."""
+    numbers, recording = vector(0.0), Recording(player, vector(0))
+    for trial in range(hand.span[0], hand.span[1]):
+        start = game.start_on(hand.map_of(trial))
+        end, steps = play(game, recording, start, streams.episode_seeds(trial), most_steps)
+        numbers.append(float(game.ending(end)))
+        numbers.append(float(game.score(end, 0)))
+        numbers.append(float(steps))
+        if hasattr(game, "measures"):
+            for each in game.measures(end):
+                numbers.append(each)
+    return numbers, recording.actions
 
 
 class CompiledPlay:
     """A kernel with a player of its own, so each thread needs one."""
 
     def __init__(self, stage: Stage, make_player: Callable[[], Player], title: str, most_steps: int) -> None:
-        assert stage.world.episodes
-        assert stage.world.episodes.maps
-        self._outcomes, self._span = (*stage.game.ENDINGS, UNFINISHED), np.zeros(2, np.int64)
-        maps = [stage.world.episodes.maps.blank, *(each.content for each in stage.maps)]
-        trials = Trials(self._span, stage.streams, most_steps)
-        self._call = Call(_play_all, stage.game, make_player(), maps, trials)
+        self._outcomes, self._names = (*stage.game.ENDINGS, UNFINISHED), stage.measures()
+        self._deck = stage.deck()
+        self._call = Call(_play_all, stage.game, make_player(), self._deck.hand, stage.streams, most_steps)
         if not self._call.is_loaded():
             workers.wait(workers.start(lambda: self._call.load(f"{stage.world.name} with {title}")))
 
     def play(self, trials: range) -> tuple[Batch, list[int]]:
-        """The results, and the last trial's actions."""
-        self._span[:] = trials.start, trials.stop
+        """The results of as many trials as fit in the deck, and the last one's actions."""
+        self._deck.deal(trials)
         started = time.perf_counter()
         with Workspace() as workspace:
-            table, actions = self._call.run(workspace)
-            rows, last = workspace.view(table, ROW).copy(), workspace.read(actions, np.int64)
-        measures = {"score": rows["score"], "steps": rows["steps"]}
-        endings = rows["ending"] % len(self._outcomes)  # a game that goes on has the ending -1
-        return Batch(measures, endings, self._outcomes, time.perf_counter() - started), last
+            numbers, actions = self._call.run(workspace)
+            endings, *columns = workspace.view(numbers, np.float64).reshape(len(trials), -1).T.copy()
+            last = workspace.read(actions, np.int64)
+        measures = dict(zip(self._names, columns, strict=True))
+        positions = endings.astype(np.int64) % len(self._outcomes)  # a game that goes on has the ending -1
+        return Batch(measures, positions, self._outcomes, time.perf_counter() - started), last

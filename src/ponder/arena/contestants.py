@@ -95,7 +95,7 @@ class Entry:
         game = stage.world.episodes and stage.game
         make = partial(kinds[name].make, game, **options)
         if game and is_built_in(type(game)) and is_compiled(game) and kinds[name].is_compiled:
-            return Compiled(stage, make, name, self.most_steps)
+            return Compiled(stage, make, name, self.most_steps, kinds[name].is_heavy)
         return Interpreted(stage, make(), self.most_steps)
 
     def _solver(self, stage: Stage, solver: str | Solver) -> Contestant:

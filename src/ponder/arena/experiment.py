@@ -1,6 +1,7 @@
 """What is to be compared, as plain data that another process can be handed."""
 
 import threading
+import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,15 @@ POINTS_KEPT = 3  # work moves through the points in order, so older ones are not
 class Task(NamedTuple):
     point: int
     trials: range
+
+
+class Result(NamedTuple):
+    point: int
+    trials: range
+    batches: list[Batch]
+    """One for each agent."""
+    seconds: float
+    """That they took in all."""
 
 
 @dataclass(frozen=True)
@@ -68,5 +78,11 @@ class Field:
                     del self._ready[next(iter(self._ready))]
             return self._ready[point]
 
-    def play(self, task: Task) -> list[Batch]:
-        return [contestant.play(task.trials) for contestant in self.at(task.point)[1]]
+    def play(self, task: Task) -> list[Result]:
+        stage, contestants = self.at(task.point)
+        results = []
+        for hand in stage.hands(task.trials):
+            started = time.perf_counter()
+            batches = [each.play(hand) for each in contestants]
+            results.append(Result(task.point, hand, batches, time.perf_counter() - started))
+        return results

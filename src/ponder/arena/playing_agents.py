@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ponder.agents.players import Player
-from ponder.arena.batch import UNFINISHED, Batch, Episode, batch_of
+from ponder.arena.batch import UNFINISHED, Batch, Episode, Step, batch_of
 from ponder.arena.compiled_play import CompiledPlay
 from ponder.arena.episode import PuzzleEpisode, play
 from ponder.arena.stage import Stage
@@ -25,7 +25,7 @@ from ponder.core.user_code import describe_error
 
 PUZZLE_STEPS = 10_000
 SECONDS_BEFORE_COMPILING = 1.0
-Row = tuple[str, float, int]  # the outcome, the score and the steps
+Row = tuple[Any, ...]  # the outcome, and then the measures
 
 
 class Interpreted:
@@ -36,9 +36,9 @@ class Interpreted:
         self.most_steps = most_steps or (episodes.most_steps if episodes else PUZZLE_STEPS)
 
     def play(self, trials: range) -> Batch:
-        starts, started = list(self.stage.starts(trials)), time.perf_counter()
+        starts, started = self.stage.starts(trials), time.perf_counter()
         rows = self.rows(zip(trials, starts, strict=True))
-        return batch_of(rows, ["score", "steps"], time.perf_counter() - started, *self.notes())
+        return batch_of(rows, [*self.stage.measures()], time.perf_counter() - started, *self.notes())
 
     def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
         return [self.row(trial, *start, self.player) for trial, start in starts]
@@ -64,9 +64,11 @@ class Interpreted:
         score: float = rules.score(end, 0)
         if type(score) is not int and not _is_finite(score):
             raise GameError(f"score() must give a finite number, not {score!r}. {self._whereabouts(trial)}")
-        if not rules.is_over(end):
-            return UNFINISHED, score, steps
-        return str(rules.outcome(end)) if hasattr(rules, "outcome") else "over", score, steps
+        outcome = UNFINISHED
+        if rules.is_over(end):
+            outcome = str(rules.outcome(end)) if hasattr(rules, "outcome") else "over"
+        row = outcome, score, steps
+        return (*row, *rules.measures(end)) if self.stage.has_maps and hasattr(rules, "measures") else row
 
     def _whereabouts(self, trial: int) -> str:
         on_map = f" on {self.stage.name(trial)}" if self.stage.fixed_trials() else ""
@@ -77,8 +79,21 @@ class Interpreted:
         game, start = stage.start(trial)
         narrate = (episodes and episodes.narrator) or PlainNarrator
         watcher = Watcher(self.player, narrate(game, self.player) if explain else None, deadline)
-        outcome, score, _ = self.row(trial, game, start, watcher)
-        return Episode(stage.name(trial), score, outcome, watcher.actions, stage.seed, trial, watcher.steps)
+        row = self.row(trial, game, start, watcher)
+        return _episode(stage, trial, row, watcher.actions, watcher.steps)
+
+
+def _episode(stage: Stage, trial: int, row: Row, actions: list[str], steps: list[Step]) -> Episode:
+    outcome, score, _, *others = row
+    kinds = [*stage.measures().items()][2:]
+    facts = {
+        name: None if math.isnan(each) else kind(each)
+        for (name, kind), each in zip(kinds, others, strict=True)
+    }
+    if facts and stage.world.episodes and (verdict := stage.world.episodes.verdict(facts)):
+        facts["verdict"] = verdict
+    score = int(score) if score % 1 == 0 else score
+    return Episode(stage.name(trial), score, outcome, actions, stage.seed, trial, steps, facts)
 
 
 def _is_finite(score: object) -> bool:
@@ -123,10 +138,16 @@ class Compiled:
 
     is_threadable = True
 
-    def __init__(self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None) -> None:
+    def __init__(
+        self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None, is_heavy: bool
+    ) -> None:
         self._interpreted = Interpreted(stage, make(), most_steps)
         self._kernel = partial(CompiledPlay, stage, make, title, self._interpreted.most_steps)
-        self._stage, self._threads, self._patience = stage, threading.local(), SECONDS_BEFORE_COMPILING
+        self._stage, self._threads, self._patience = (
+            stage,
+            threading.local(),
+            SECONDS_BEFORE_COMPILING * (not is_heavy),
+        )
 
     def play(self, trials: range) -> Batch:
         return self._own_kernel().play(trials)[0]
@@ -150,8 +171,5 @@ class Compiled:
             self._patience -= time.perf_counter() - started
         stage, kernel = self._stage, self._own_kernel()
         batch, actions = workers.wait(workers.start(lambda: kernel.play(range(trial, trial + 1))))
-        score, names = float(batch.measures["score"][0]), [name_of(stage.game, each) for each in actions]
-        outcome = batch.outcomes[batch.endings[0]]
-        return Episode(
-            stage.name(trial), int(score) if score % 1 == 0 else score, outcome, names, stage.seed, trial
-        )
+        row = batch.outcomes[batch.endings[0]], *(float(column[0]) for column in batch.measures.values())
+        return _episode(stage, trial, row, [name_of(stage.game, each) for each in actions], [])

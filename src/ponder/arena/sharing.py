@@ -9,8 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from ponder.arena.batch import Batch
-from ponder.arena.experiment import Experiment, Field, Task
+from ponder.arena.experiment import Experiment, Field, Result, Task
 from ponder.core import workers
 from ponder.core.errors import AgentError
 
@@ -21,7 +20,7 @@ SECONDS_WORTH_PROCESSES = 3.0
 
 @dataclass(frozen=True)
 class Crew:
-    submit: Callable[[Task], Future[list[Batch]]]
+    submit: Callable[[Task], Future[list[Result]]]
     in_flight: int
     """How many tasks keep it busy."""
 
@@ -32,7 +31,7 @@ class Pace:
     def __init__(self, work: Iterable[Task]) -> None:
         self._work, self._size = deque(each for each in work if each.trials), 1
         self._left = sum(len(each.trials) for each in self._work)
-        self.seconds_left = 0.0
+        self.seconds_left = self._each = 0.0
 
     def next_task(self, hands: int) -> Task | None:
         if not self._work:
@@ -44,18 +43,18 @@ class Pace:
         self._left -= len(trials[:size])
         return Task(point, trials[:size])
 
-    def note(self, task: Task, batches: list[Batch]) -> None:
-        each = max(sum(batch.seconds for batch in batches), 1e-9) / len(task.trials)
+    def note(self, task: Task, results: list[Result]) -> None:
+        each = max(sum(result.seconds for result in results), 1e-9) / len(task.trials)
         self._size = max(1, min(int(TASK_SECONDS / each), GROWTH * self._size, MOST_TRIALS_A_TASK))
-        # A few trials say little, since the first ones pay for whatever the agent sets up.
-        self.seconds_left = each * self._left if each * len(task.trials) > TASK_SECONDS / 2 else 0.0
+        # One slow task says little, since it may have paid for compiling or loading.
+        self.seconds_left, self._each = min(each, self._each) * self._left, each
 
 
-def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[tuple[Task, list[Batch]]]:
+def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[Result]:
     """Python agents hold the global lock, so they start here, and move to processes if that pays."""
     is_threadable = all(each.is_threadable for each in field.at(0)[1])
     may_move = cores > 1 and not is_threadable and field.experiment.is_portable()
-    pace, running = Pace(work), deque[tuple[Task, Future[list[Batch]]]]()
+    pace, running = Pace(work), deque[tuple[Task, Future[list[Result]]]]()
     with ExitStack() as stack:
         crew = (
             stack.enter_context(_threads(field, cores)) if is_threadable else Crew(partial(_here, field), 1)
@@ -66,14 +65,14 @@ def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[tuple[T
             if not running:
                 return
             task, future = running.popleft()
-            pace.note(task, batches := workers.wait(future))
-            yield task, batches
+            pace.note(task, results := workers.wait(future))
+            yield from results
             if may_move and pace.seconds_left > SECONDS_WORTH_PROCESSES:
                 crew, may_move = stack.enter_context(_processes(field.experiment, cores)), False
 
 
-def _here(field: Field, task: Task) -> Future[list[Batch]]:
-    future = Future[list[Batch]]()
+def _here(field: Field, task: Task) -> Future[list[Result]]:
+    future = Future[list[Result]]()
     future.set_result(field.play(task))
     return future
 
@@ -107,5 +106,5 @@ def _settle_in(experiment: Experiment) -> None:
     _fields.append(Field(experiment))
 
 
-def _play_in_worker(task: Task) -> list[Batch]:
+def _play_in_worker(task: Task) -> list[Result]:
     return _fields[0].play(task)

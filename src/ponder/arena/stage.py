@@ -1,6 +1,7 @@
 """A world with its settings and its seed: what each numbered trial starts from."""
 
 import inspect
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,21 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from ponder.arena.deck import Deck, capacity, map_for
 from ponder.arena.maps import find_maps, read_all
-from ponder.arena.seeds import Streams, streams_of
-from ponder.core import workers
+from ponder.arena.seeds import streams_of
 from ponder.core.errors import InputError
 from ponder.core.game import require
 from ponder.core.settings import Settings, resolve
-from ponder.native.containers import vector
-from ponder.native.kernels import Call
-from ponder.native.workspace import Workspace
 from ponder.worlds.catalog import USERS_SEED_BITS
 from ponder.worlds.episodes import Map
 from ponder.worlds.world import Problem, World
 
 MOST_TRIALS = 10**12
-SECONDS_OF_DRAWING, DRAWN_AT_ONCE = 0.3, 256
+SECONDS_OF_DRAWING, CELLS_WORTH_COMPILING = 0.2, 50_000
 
 
 @dataclass
@@ -39,7 +37,7 @@ class Stage:
         self.settings = resolve(self.world.settings, self.given, self.world.name)
         episodes = self.world.episodes
         self.streams = streams_of(self.seed, episodes.seed_bits if episodes else USERS_SEED_BITS)
-        self._patience = SECONDS_OF_DRAWING
+        self._patience, self._threads = SECONDS_OF_DRAWING, threading.local()
 
     @cached_property
     def game(self) -> Any:
@@ -100,8 +98,8 @@ class Stage:
 
     def start(self, trial: int) -> tuple[Any, Any]:
         """The game and the first state of a trial."""
-        if self.maps:
-            return self.game, self.game.start_on(self.maps[trial % len(self.maps)].content)
+        if self.has_maps:
+            return self.starts(range(trial, trial + 1))[0]
         seed = self.streams.start_seed(trial)
         if self.world.episodes:
             game = self.game
@@ -112,53 +110,52 @@ class Stage:
             game = self.world.problems(None, {**self.settings, "seed": seed})[0].game
         return game, game.start(seed) if _starts_from_seed(game) else game.start()
 
-    def starts(self, trials: range) -> Iterator[tuple[Any, Any]]:
+    def starts(self, trials: range) -> list[tuple[Any, Any]]:
         """What `start` gives for each."""
-        if self.maps or not (self.world.episodes and self.world.episodes.maps):
-            return map(self.start, trials)
-        return ((self.game, self.game.start_on(each)) for each in self.drawn_maps(trials))
+        if not self.has_maps:
+            return [*map(self.start, trials)]
+        return [(self.game, self.game.start_on(each)) for each in self.drawn_maps(trials)]
 
     def drawn_maps(self, trials: range) -> Iterator[Any]:
         """The interpreter draws the first few, and compiled code, which is far quicker, the rest."""
-        while trials and self._patience > 0:
+        while trials and self._patience > 0 and self._largest.size < CELLS_WORTH_COMPILING:
             started = time.perf_counter()
-            drawn, trials = self.game.draw(self.streams.start_seed(trials[0])), trials[1:]
+            drawn, trials = map_for(self.game, self._contents, self.streams, trials[0]), trials[1:]
             self._patience -= time.perf_counter() - started
             yield drawn
-        for first in trials[::DRAWN_AT_ONCE]:
-            yield from self._draw(first, trials.stop)
+        for hand in self.hands(trials):
+            yield from self.deck().copies(hand)
+
+    def hands(self, trials: range) -> list[range]:
+        """The trials, in runs whose maps fit in a deck."""
+        size = capacity(self._largest) if self.has_maps else max(len(trials), 1)
+        return [trials[at : at + size] for at in range(0, len(trials), size)]
+
+    def deck(self) -> Deck:
+        if not hasattr(self._threads, "deck"):
+            self._threads.deck = Deck(self.game, self._contents, self.streams, self._largest)
+        deck: Deck = self._threads.deck
+        return deck
+
+    @cached_property
+    def has_maps(self) -> bool:
+        return bool(self.world.episodes and self.world.episodes.maps)
+
+    @cached_property
+    def _contents(self) -> list[Any] | None:
+        return [each.content for each in self.maps] or None
+
+    @cached_property
+    def _largest(self) -> Any:
+        return max(self._contents, key=np.size) if self._contents else self.game.largest_map()
+
+    def measures(self) -> dict[str, type]:
+        """The numbers that each episode gives, with their types."""
+        return {"score": float, "steps": int, **(self.world.episodes.measures if self.world.episodes else {})}
 
     def public_settings(self) -> dict[str, Any]:
         """Each setting's value, but for a seed."""
         return {name: value for name, value in self.settings.items() if name != "seed"}
-
-    @cached_property
-    def _drawing(self) -> tuple[Call, np.ndarray[Any, Any]]:
-        span = np.zeros(2, np.int64)
-        call = Call(_draw_maps, self.game, self.streams, span)
-        workers.wait(workers.start(lambda: call.load(f"the maps of {self.world.name}")))
-        return call, span
-
-    def _draw(self, first: int, stop: int) -> Iterator[np.ndarray[Any, Any]]:
-        assert self.world.episodes
-        assert self.world.episodes.maps
-        (call, span), dtype = self._drawing, self.world.episodes.maps.blank.dtype
-        span[:] = first, min(first + DRAWN_AT_ONCE, stop)
-        with Workspace() as workspace:
-            shapes, cells = call.run(workspace)
-            numbers, at = workspace.view(cells, np.int64).astype(dtype), 0
-            for rows, columns in workspace.read(shapes, "i8,i8"):
-                yield numbers[at : (at := at + rows * columns)].reshape(rows, columns)
-
-
-def _draw_maps(game: Any, streams: Streams, span: np.ndarray[Any, Any]) -> tuple[Any, Any]:
-    shapes, cells = vector((0, 0)), vector(0)
-    for trial in range(span[0], span[1]):
-        drawn = game.draw(streams.start_seed(trial))
-        shapes.append(drawn.shape)
-        for cell in drawn.flat:
-            cells.append(int(cell))
-    return shapes, cells
 
 
 def _starts_from_seed(game: Any) -> bool:

@@ -89,7 +89,8 @@ def report(episode: "Episode", printer: Printer) -> None:
     actions = count(len(episode.actions), "action")
     summary = f"{episode.name}: {episode.outcome}, score {float(episode.score):,.10g}, {actions}"
     listed = f"\n  {', '.join(episode.actions)}" if episode.actions and not episode.steps else ""
-    printer.result(episode.record, summary + listed)
+    verdict = f"\n{episode.facts['verdict']}" if "verdict" in episode.facts else ""
+    printer.result(episode.record, summary + listed + verdict)
 
 
 def _sensed(percept: Any) -> str:

@@ -61,7 +61,7 @@ Heuristic = Callable[[Any, Any], float]
 CALLED_BY_AGENTS = (
     *("start", "actions", "result", "is_goal", "cost", "player", "is_over", "score", "outcomes", "percept"),
     *("actions_after", "can_reach_goal", "state_number", "state_count", "update", "search"),
-    *("begin", "choose", "act", "draw", "start_on", "give_up", "ending"),
+    *("begin", "choose", "act", "draw", "start_on", "draw_on", "give_up", "ending", "measures"),
 )
 """The methods and hooks that Ponder's own compiled code may call. A kernel's fingerprint starts from them."""
 

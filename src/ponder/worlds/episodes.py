@@ -24,12 +24,18 @@ class AgentKind:
     options: Sequence[Setting] = ()
     role: str = ""
     is_compiled: bool = True
+    is_heavy: bool = False
+    """Whether even one episode is worth compiling for."""
 
 
 class Map(NamedTuple):
     name: str
     content: Any
-    """An array, as the game's `draw(seed)` gives and its `start_on(map)` takes."""
+    """A 2D array, as the game's `draw(seed)` gives and its `start_on(map)` takes.
+
+    Where chance adds something to a file's map, the game has `draw_on(map, seed)`. Its `largest_map()` gives
+    an array as large as any that it draws.
+    """
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,6 @@ class Maps:
     read: Callable[[str], list[Map]]
     """The maps in a file. It may also take `file:name`, for one of them."""
     write: Callable[[Any], str]
-    blank: Any
-    """An array of the type that maps have."""
     built_in: Mapping[str, Any] = field(default_factory=dict)
     """Contents by name."""
     mismatch: Callable[[Any, Any], str] = lambda game, content: ""
@@ -79,6 +83,10 @@ class Episodes:
     view: Callable[[Any, Sequence[Any], Sequence[Any]], Picture] | None = None
     """What a person may see, given the game, the states so far and the actions between them."""
     hint: Callable[[Any, Sequence[Any], Sequence[Any]], str] | None = None
+    measures: Mapping[str, type] = field(default_factory=dict)
+    """What the game's `measures(state)` says of an episode, as floats: their names and their true types."""
+    verdict: Callable[[Mapping[str, Any]], str] = lambda measures: ""
+    """Those, in a sentence."""
     seed_bits: int = 63
     """The size of the seeds that `start(seed)` gets."""
     most_steps: int = 2**62

@@ -1,8 +1,11 @@
 """The rules that the worlds `wumpus` and `wampa` share. This code runs both compiled and interpreted."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from ponder.worlds.caves.cave import (
     BREEZE,
@@ -101,6 +104,9 @@ class CaveGame(ABC):
     def largest_size(self) -> Size:
         """The most that the cave can measure, as far as agents are told."""
         return LONGEST_SIDE, LONGEST_SIDE
+
+    def largest_map(self) -> Cave:
+        return np.zeros(max(self.sizes(), key=math.prod), np.uint8)
 
     def start(self, seed: int = 0) -> State:
         return self.start_on(self.draw(seed))

@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ponder.agents.players import Player, Sensing
 from ponder.core.settings import Setting, probability, whole_number
 from ponder.worlds.caves import cave_files, narration, scenario_files
@@ -22,7 +20,6 @@ from ponder.worlds.caves.wumpus import Wumpus
 from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK, AgentKind, Episodes, Maps
 from ponder.worlds.world import World
 
-BLANK = np.zeros((1, 1), np.uint8)
 MOST_PITS, MOST_POINTS = 0.9, 10**9
 
 
@@ -108,7 +105,7 @@ WUMPUS = World(
             ),
             "omniscient": OMNISCIENT,
         },
-        maps=Maps(".txt", cave_files.read, cave_files.write, BLANK, mismatch=_size_mismatch),
+        maps=Maps(".txt", cave_files.read, cave_files.write, mismatch=_size_mismatch),
         dialect=WUMPUS_COURSE,
         **NARRATION,
     ),
@@ -137,7 +134,6 @@ WAMPA = World(
             ".json",
             scenario_files.read,
             scenario_files.write,
-            BLANK,
             {name: scenario_files.scenario_to_cave(each, name) for name, each in SCENARIOS.items()},
         ),
         dialect=WAMPA_COURSE,
