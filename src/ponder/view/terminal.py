@@ -17,13 +17,15 @@ GROUND = {
     "goal": ("··", "bold yellow"),
     "visited": (".", ""),
     "safe": ("ok", "cyan"),
+    "fire": ("▲▲", "bold red"),
     "fog": ("░░", "bright_black"),
 }
 PIECES = {"player": ("@@", "bold cyan"), "box": ("[]", "bold yellow"), "placed": ("<>", "bold white on blue")}
+PIECES |= {"button": ("()", "bold white on blue"), "path": ("··", "bold cyan")}
 ARROWS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 PIECES |= {f"facing {way}": (arrow, "bold reverse") for way, arrow in ARROWS.items()}
 LABELS = {"placed": "bold white on blue"}
-HEAT = ("", "yellow", "dark_orange", "bold red")  # for none, and then by thirds
+HEAT = (("  ", ""), ("- ", "yellow"), ("= ", "dark_orange"), ("≡ ", "red"))  # for none, and then by thirds
 
 
 def draw(game: Any, state: Any) -> Text:
@@ -52,10 +54,13 @@ def draw_picture(picture: Picture) -> Text:
 def _cells(picture: Picture) -> list[list[tuple[str, str]]]:
     """The text and the style of each tile."""
     cells = [[GROUND.get(kind, (kind[:2], "")) for kind in row] for row in picture.tiles]
+    for row, heats in enumerate(picture.heat):
+        for column, heat in enumerate(heats):
+            if heat and picture.tiles[row][column] in ("floor", "fog"):
+                cells[row][column] = HEAT[min(math.ceil(3 * heat), 3)]
     labels = {(row, column): printable(text) for row, column, text in picture.labels}
     for (row, column), text in labels.items():
-        heat = HEAT[min(math.ceil(3 * picture.heat[row][column]), 3)] if picture.heat else ""
-        cells[row][column] = text, heat or cells[row][column][1].replace("bright_black", "")
+        cells[row][column] = text, cells[row][column][1].replace("bright_black", "")
     longest = max((len(piece.label) for piece in picture.pieces), default=0)
     for row, column, kind, label in picture.pieces:
         shape, style = PIECES.get(kind, (kind[:2], "bold"))

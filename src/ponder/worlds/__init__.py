@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ponder.worlds.caves import Wampa, Wumpus
     from ponder.worlds.npuzzle import NPuzzle
+    from ponder.worlds.ship import Ship
     from ponder.worlds.sokoban import Sokoban
 
-__all__ = ["NPuzzle", "Sokoban", "Wampa", "Wumpus"]
-_FOLDERS = {"NPuzzle": "npuzzle", "Sokoban": "sokoban", "Wampa": "caves", "Wumpus": "caves"}
+__all__ = ["NPuzzle", "Ship", "Sokoban", "Wampa", "Wumpus"]
+_FOLDERS = {"NPuzzle": "npuzzle", "Ship": "ship", "Sokoban": "sokoban", "Wampa": "caves", "Wumpus": "caves"}
 
 
 def __getattr__(name: str) -> Any:

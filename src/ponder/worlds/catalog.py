@@ -17,6 +17,7 @@ from ponder.worlds.world import Problem, Settings, World
 
 BUILT_IN = {
     "npuzzle": "npuzzle.world:WORLD",
+    "ship": "ship.world:WORLD",
     "sokoban": "sokoban.world:WORLD",
     "wampa": "caves.world:WAMPA",
     "wumpus": "caves.world:WUMPUS",

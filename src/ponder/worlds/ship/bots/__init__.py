@@ -1,0 +1,1 @@
+"""The bots of the ship. All but `clairvoyant` see the present fire only."""

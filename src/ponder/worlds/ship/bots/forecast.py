@@ -1,0 +1,1 @@
+"""The bot that judges each cell's risk at the time of arrival."""
