@@ -1,0 +1,246 @@
+"""A comparison as one page that needs nothing else, with its plots as files of their own too."""
+
+import base64
+import html
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import resources
+
+from ponder.view import findings
+from ponder.view.results import Results, numbers, setting_text, settings_text
+from ponder.view.standings import SOLVERS_MEASURES, Record, estimate, title, verdicts
+from ponder.view.text import count, printable
+
+PLOTS = ("score", "differences", "outcomes", "effort")
+FILE_NAMES = ("report.html", *(f"{plot}.{kind}" for plot in PLOTS for kind in ("svg", "png")))
+MOST_ROWS, MOST_OUTCOMES_IN_A_ROW, MOST_VALUES = 2000, 6, 6
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def render(world: str, records: Sequence[Record], swept: Sequence[str], command: str) -> dict[str, bytes]:
+    """Contents by file name, out of `FILE_NAMES`. One agent has no differences; only solvers have effort."""
+    from ponder.view.plots import Plots  # Matplotlib is slow to import
+
+    results = Results(records, swept)
+    plots = Plots(world, results)
+    files = plots.files()
+    heading = f"{world}: {count(len(results.agents), 'agent')}" + " compared" * (len(results.agents) > 1)
+    page = [
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        _tag("title", heading),
+        f"<style>\n{resources.files('ponder.view').joinpath('report.css').read_text('utf-8')}</style>",
+        "</head>\n<body>",
+        _tag("h1", heading),
+        _tag("p", _experiment(results), "note"),
+        *_summary(results),
+        *_scores(results, files, len(plots.panels), plots.all_panels),
+        *_differences(results, files),
+        *_outcomes(results, files),
+        *_effort(results, files),
+        *_key(plots.labels.key),
+        *_avoidable_losses(results),
+        *_replays(results),
+        *_method(results, command),
+        *_all_numbers(results),
+        "</body>\n</html>\n",
+    ]
+    return {"report.html": "\n".join(page).encode(), **files}
+
+
+def _experiment(results: Results) -> str:
+    first = results.agents[0]
+    fewest, most = (pick(record["trials"] for record in results.records) for pick in (min, max))
+    trials = f"{fewest:,} to " * (fewest < most) + count(most, "trial")
+    points = f" at each of {len(results.points):,} points" if results.swept else ""
+    parts = [f"{trials}{points}, seed {first['seed']}."]
+    for name in results.swept:
+        values = list(dict.fromkeys(setting_text(point[0]["settings"].get(name)) for point in results.points))
+        shown = values if len(values) <= MOST_VALUES else [*values[:3], "…", values[-1]]
+        parts.append(f"Swept: {name} = {', '.join(shown)}.")
+    if fixed := [
+        name for name, value in first["settings"].items() if name not in results.swept and value is not None
+    ]:
+        parts.append(f"Fixed: {settings_text(first, fixed)}.")
+    return " ".join(parts)
+
+
+def _summary(results: Results) -> Iterator[str]:
+    if not results.overall:
+        return
+    if headline := findings.headline(results):
+        yield _tag("p", headline, "headline")
+    measures = [name for name in SOLVERS_MEASURES if results.has(name)]
+    rows = [
+        [title(record), *_estimate(record, "%" if results.are_rates else None), *_means(record, measures)]
+        for record in sorted(results.overall, key=lambda record: -record["mean"])
+    ]
+    score = _score_name(results) + ", all points" * bool(results.swept)
+    yield _table(["agent", score, "95% interval", *measures], rows)
+    if lines := verdicts(results.overall):
+        items = (_tag("li", line.strip(), "aside" if line.startswith("  ") else "") for line in lines)
+        yield f"<ul>{''.join(items)}</ul>"
+
+
+def _scores(results: Results, files: Mapping[str, bytes], panels: int, all_panels: int) -> Iterator[str]:
+    yield _tag("h2", _score_name(results).capitalize())
+    note = "Bands and bars are 95% intervals. They can overlap even where one agent is clearly better."
+    if panels < all_panels:
+        note += (
+            f" The plots show {panels} of the {all_panels:,} combinations of {', '.join(results.swept[1:])}."
+        )
+    yield _tag("p", note, "note")
+    yield _image(files["score.svg"], f"Each agent's {_score_name(results)}")
+
+
+def _differences(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
+    if "differences.svg" not in files:
+        return
+    baseline = results.agents[results.baseline]["agent"]
+    yield _tag("h2", "Paired differences")
+    note = f"Each agent less {baseline}, trial by trial. A gap whose interval holds zero is within noise."
+    yield _tag("p", note, "note")
+    yield _image(files["differences.svg"], f"Each agent's difference from {baseline}")
+    if results.swept:
+        rows = [
+            [title(agent), *(f"{each:,}" for each in rest)] for agent, *rest in findings.point_counts(results)
+        ]
+        yield _table([f"against {baseline}", "points ahead", "within noise", "points behind"], rows)
+
+
+def _outcomes(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
+    yield _tag("h2", "Outcomes")
+    yield _tag("p", f"How the trials ended{', over all points' * bool(results.swept)}.", "note")
+    yield _image(files["outcomes.svg"], "The share of each outcome, for each agent")
+
+
+def _effort(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
+    if "effort.svg" in files:
+        yield _tag("h2", "Effort")
+        yield _tag("p", "Means for one trial, with 95% intervals. Less is better.", "note")
+        yield _image(files["effort.svg"], "Each solver's effort")
+
+
+def _key(labels: Mapping[str, str]) -> Iterator[str]:
+    if labels:
+        items = "".join(_tag("li", f"{label} is {text}") for text, label in labels.items())
+        yield f"<details open>{_tag('summary', 'Names shortened in the plots')}"
+        yield f'<ul class="note">{items}</ul></details>'
+
+
+def _avoidable_losses(results: Results) -> Iterator[str]:
+    if not (results.has("could_win") and results.are_rates):
+        return
+    yield _tag("h2", "Avoidable losses")
+    yield _tag(
+        "p", "A loss was avoidable if an agent that knew the future could have won that trial.", "note"
+    )
+    rows = []
+    for at, agent in enumerate(results.agents):
+        total, avoidable = findings.losses(results.of(at))
+        share = f"{avoidable / total:.1%}" if total else "-"
+        rows.append([title(agent), f"{total:,}", f"{total - avoidable:,}", f"{avoidable:,}", share])
+    yield _table(["agent", "losses", "hopeless", "avoidable", "share avoidable"], rows)
+
+
+def _replays(results: Results) -> Iterator[str]:
+    telling = [findings.most_telling(results.of(at)) for at in range(len(results.agents))]
+    if any(telling):
+        yield _tag("h2", "Losses to replay")
+        yield _tag("p", "For each agent, a trial in which it fell furthest short of the best known.", "note")
+    for record in filter(None, telling):
+        loss = record["telling_loss"]
+        where = f" at {settings_text(record, results.swept)}" if results.swept else ""
+        story = f", trial {loss['trial']}{where}: {loss['outcome']}"
+        story += "." if results.are_rates else f", scoring {_number(loss['score'])}."
+        if None not in (loss["best"], loss["score"]) and loss["best"] > loss["score"]:
+            feat = "won it" if results.are_rates else f"scored {_number(loss['best'])}"
+            story += f" {loss['rival']} {feat}." if loss["rival"] else f" It could have {feat}."
+        yield f"<p>{_tag('b', record['agent'])}{_escape(story)}</p>"
+        yield _tag("pre", loss["command"])
+
+
+def _method(results: Results, command: str) -> Iterator[str]:
+    kind = "Wilson's for rates and Tango's for their gaps" if results.are_rates else "Student's"
+    yield _tag("h2", "Method")
+    yield _tag(
+        "p",
+        f"Every agent met the same trials, and gaps are taken trial by trial. The 95% intervals are {kind}. "
+        "Each holds on its own: among many pairs and points, one in twenty will seem to differ by chance.",
+    )
+    if command:
+        yield _tag("p", "To repeat the experiment with Ponder:")
+        yield _tag("pre", command)
+
+
+def _all_numbers(results: Results) -> Iterator[str]:
+    stride = math.ceil(len(results.points) / max(MOST_ROWS // len(results.agents), 1))
+    measures = list(dict.fromkeys(name for record in results.agents for name in record["measures"]))
+    baseline = results.agents[results.baseline]["agent"]
+    percent, points = ("%", "") if results.are_rates else (None, None)
+    rows = [
+        [
+            title(record),
+            *(setting_text(record["settings"].get(name)) for name in results.swept),
+            f"{record['trials']:,}",
+            *_estimate(record, percent),
+            *_estimate(results.gap(record), points),
+            *_means(record, measures),
+            _commonest(record["outcomes"]),
+        ]
+        for point in results.points[::stride]
+        for record in point
+    ]
+    scores = [_score_name(results), "95% interval", f"less {baseline}", "95% interval"]
+    yield f"<details>{_tag('summary', 'All the numbers')}"
+    if stride > 1:
+        yield _tag("p", f"One point in {stride} is listed, to keep within {MOST_ROWS:,} rows.", "note")
+    yield _table(["agent", *results.swept, "trials", *scores, *measures, "outcomes"], rows)
+    yield "</details>"
+
+
+def _score_name(results: Results) -> str:
+    return "success rate" if results.are_rates else "mean score"
+
+
+def _estimate(summary: Record | None, percent: str | None) -> tuple[str, str]:
+    middle, *interval = numbers(summary)
+    return ("-", "-") if math.isnan(middle) else estimate(middle, interval, percent)
+
+
+def _means(record: Record, measures: Sequence[str]) -> list[str]:
+    return [_number(numbers(record["measures"].get(name))[0]) for name in measures]
+
+
+def _number(value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _commonest(outcomes: Mapping[str, int]) -> str:
+    ranked = sorted(outcomes.items(), key=lambda item: -item[1])
+    listed = [f"{name} {number:,}" for name, number in ranked[:MOST_OUTCOMES_IN_A_ROW]]
+    rest = sum(number for _, number in ranked[MOST_OUTCOMES_IN_A_ROW:])
+    return ", ".join(listed) + f", others {rest:,}" * bool(rest)
+
+
+def _escape(text: str) -> str:
+    return html.escape(text if text.isprintable() else printable(text))
+
+
+def _tag(name: str, text: str, kind: str = "") -> str:
+    opening = f'{name} class="{kind}"' if kind else name
+    return f"<{opening}>{_escape(text)}</{name}>"
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [[_tag("th", each) for each in headings], *([_tag("td", each) for each in row] for row in rows)]
+    body = "\n".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    return f'<div class="wide"><table>\n{body}\n</table></div>'
+
+
+def _image(svg: bytes, description: str) -> str:
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    return f'<div class="wide"><img alt="{_escape(description)}" src="{source}"></div>'
