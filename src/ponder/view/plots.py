@@ -81,7 +81,7 @@ class Plots:
         return style | {"color": COLOURS[colour], "linestyle": LINES[lap % len(LINES)]}
 
     def _rows(
-        self, heading: str, agents: Sequence[int], legend: Sequence[Any] = (), panels: int = 1
+        self, heading: str, agents: Sequence[int], legend: Sequence[tuple[Artist, str]] = (), panels: int = 1
     ) -> Sheet:
         """A sheet with a row for each agent."""
         names = [self.names[agent] for agent in agents]

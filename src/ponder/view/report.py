@@ -13,7 +13,7 @@ from ponder.view.text import count, printable
 
 PLOTS = ("score", "differences", "outcomes", "effort")
 FILE_NAMES = ("report.html", *(f"{plot}.{kind}" for plot in PLOTS for kind in ("svg", "png")))
-MOST_ROWS, MOST_OUTCOMES_IN_A_ROW, MOST_VALUES = 2000, 6, 6
+MOST_ROWS, MOST_OUTCOMES_IN_A_ROW, MOST_VALUES, MOST_OPEN_VERDICTS = 2000, 6, 6, 10
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -35,10 +35,10 @@ def render(world: str, records: Sequence[Record], swept: Sequence[str], command:
         _tag("h1", heading),
         _tag("p", _experiment(results), "note"),
         *_summary(results),
+        *_effort(results, files),  # first, as solvers often all succeed
         *_scores(results, files, len(plots.panels), plots.all_panels),
         *_differences(results, files),
         *_outcomes(results, files),
-        *_effort(results, files),
         *_key(plots.labels.key),
         *_avoidable_losses(results),
         *_replays(results),
@@ -80,7 +80,8 @@ def _summary(results: Results) -> Iterator[str]:
     yield _table(["agent", score, "95% interval", *measures], rows)
     if lines := verdicts(results.overall):
         items = (_tag("li", line.strip(), "aside" if line.startswith("  ") else "") for line in lines)
-        yield f"<ul>{''.join(items)}</ul>"
+        state = " open" * (len(lines) <= MOST_OPEN_VERDICTS)
+        yield f"<details{state}>{_tag('summary', 'Pair by pair')}<ul>{''.join(items)}</ul></details>"
 
 
 def _scores(results: Results, files: Mapping[str, bytes], panels: int, all_panels: int) -> Iterator[str]:
@@ -99,14 +100,15 @@ def _differences(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
         return
     baseline = results.agents[results.baseline]["agent"]
     yield _tag("h2", "Paired differences")
-    note = f"Each agent less {baseline}, trial by trial. A gap whose interval holds zero is within noise."
+    note = f"Above zero is better than {baseline}. A gap whose interval holds zero is within noise."
     yield _tag("p", note, "note")
     yield _image(files["differences.svg"], f"Each agent's difference from {baseline}")
     if results.swept:
         rows = [
             [title(agent), *(f"{each:,}" for each in rest)] for agent, *rest in findings.point_counts(results)
         ]
-        yield _table([f"against {baseline}", "points ahead", "within noise", "points behind"], rows)
+        yield _tag("p", f"At how many of the sweep's {len(results.points):,} points each agent is:", "note")
+        yield _table(["agent", f"ahead of {baseline}", "within noise", "behind"], rows)
 
 
 def _outcomes(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
@@ -118,7 +120,7 @@ def _outcomes(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
 def _effort(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
     if "effort.svg" in files:
         yield _tag("h2", "Effort")
-        yield _tag("p", "Means for one trial, with 95% intervals. Less is better.", "note")
+        yield _tag("p", "Means over the trials, with 95% intervals. Less is better.", "note")
         yield _image(files["effort.svg"], "Each solver's effort")
 
 
@@ -162,7 +164,7 @@ def _replays(results: Results) -> Iterator[str]:
 
 
 def _method(results: Results, command: str) -> Iterator[str]:
-    kind = "Wilson's for rates and Tango's for their gaps" if results.are_rates else "Student's"
+    kind = "Wilson's for rates, Tango's for their gaps and " * results.are_rates + "Student's for means"
     yield _tag("h2", "Method")
     yield _tag(
         "p",
@@ -192,7 +194,7 @@ def _all_numbers(results: Results) -> Iterator[str]:
         for point in results.points[::stride]
         for record in point
     ]
-    scores = [_score_name(results), "95% interval", f"less {baseline}", "95% interval"]
+    scores = [_score_name(results), "95% interval", f"gap to {baseline}", "95% interval"]
     yield f"<details>{_tag('summary', 'All the numbers')}"
     if stride > 1:
         yield _tag("p", f"One point in {stride} is listed, to keep within {MOST_ROWS:,} rows.", "note")

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,7 +16,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-WIDTH, EDGE, LINE = 8.0, 0.15, 0.22  # inches
+WIDTH, EDGE, LINE, SWATCH = 8.0, 0.15, 0.22, 0.62  # inches
 FONT_SIZE, LONGEST_LABEL, DOTS_PER_INCH = 10, 30, 150
 INK, FAINT = "#222222", "#e4e4e4"
 RANDOM_ID = re.compile(r'(?:(?<=id=")|(?<=href="#)|(?<=url\(#))[a-z][0-9a-f]{10}(?=[")])')
@@ -45,6 +46,15 @@ def width_of(labels: Sequence[str]) -> float:
     return max((size[0] for size in sizes), default=0) / 72
 
 
+def _columns_that_fit(names: Sequence[str]) -> int:
+    """Of a legend, which Matplotlib fills column by column."""
+    widths = np.array([width_of([name]) + SWATCH for name in names])
+    for columns in range(len(names), 1, -1):
+        if sum(column.max() for column in np.array_split(widths, columns)) <= WIDTH - EDGE:
+            return columns
+    return 1
+
+
 class Sheet:
     def __init__(
         self,
@@ -59,10 +69,10 @@ class Sheet:
     ) -> None:
         """`height` is a panel's, and `left` and `bottom` are the room for the axes' labels, in inches."""
         names = [name for _, name in legend]
-        most_across = max(int((WIDTH - 2 * EDGE) / (width_of(names) + 0.7)), 1)
-        legend_rows, rows = math.ceil(len(legend) / most_across), math.ceil(panels / columns)
-        heading = 0.3 * (panels > 1)
-        top, between = 0.55 + LINE * legend_rows + heading, bottom + heading - 0.15
+        legend_columns = _columns_that_fit(names)
+        legend_rows, rows = math.ceil(len(legend) / legend_columns), math.ceil(panels / columns)
+        heading = 0.3 * (columns > 1)  # panels side by side have titles
+        top, between = 0.55 + LINE * legend_rows + heading, bottom + 0.15
         total = top + rows * height + (rows - 1) * between + bottom
         self.figure = Figure(figsize=(WIDTH, total), dpi=DOTS_PER_INCH)
         self.figure.text(EDGE / WIDTH, 1 - EDGE / total, title, size=12, weight="bold", va="top")
@@ -72,7 +82,7 @@ class Sheet:
                 [" " + name for name in names],  # Matplotlib hides a label that starts with an underscore
                 loc="upper left",
                 bbox_to_anchor=(EDGE / WIDTH, 1 - 0.42 / total),
-                ncols=math.ceil(len(legend) / legend_rows),
+                ncols=legend_columns,
                 fontsize=FONT_SIZE,
                 frameon=False,
                 borderaxespad=0,
