@@ -29,7 +29,7 @@ from ponder.native.marks import compiled
 if TYPE_CHECKING:
     from ponder import worlds
     from ponder.arena.checking import check
-    from ponder.arena.comparing import compare
+    from ponder.arena.comparing import compare, load
     from ponder.arena.generating import generate
     from ponder.arena.judging import judge
     from ponder.arena.running import run
@@ -41,6 +41,7 @@ _LATER = {
     "compare": "comparing",
     "generate": "generating",
     "judge": "judging",
+    "load": "comparing",
     "run": "running",
     "solve": "solving",
 }
@@ -86,6 +87,7 @@ __all__ = [
     "generate",
     "incremental",
     "judge",
+    "load",
     "replace",
     "run",
     "solve",

@@ -75,6 +75,10 @@ class Contestant(Protocol):
     def is_threadable(self) -> bool:
         """Whether it can play on several threads at once, to some gain."""
 
+    @property
+    def measures(self) -> Sequence[str]:
+        """The names of those in its batches."""
+
     def play(self, trials: range) -> Batch: ...
 
     def replay(self, trial: int, explain: bool) -> Episode: ...

@@ -1,41 +1,37 @@
 """Has several agents meet the same trials: the library's side of `ponder compare`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import closing, nullcontext
+from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from ponder.arena.comparison import Comparison
 from ponder.arena.contestants import Agent, Entry, agents_of
-from ponder.arena.experiment import Experiment, Field, Task
+from ponder.arena.design import Design, design_of
+from ponder.arena.experiment import Experiment, Field, Result, Task
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.sharing import play_all
 from ponder.arena.stage import MOST_TRIALS
-from ponder.arena.tally import Tally
+from ponder.arena.store import DESIGN, Store, open_store, stored_design
+from ponder.arena.summary import Summary
+from ponder.arena.sweeps import MOST_AGENTS, points_of, variants_of
 from ponder.core import progress, workers
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.settings import Settings
+from ponder.view import report
 from ponder.worlds.catalog import find_world
-from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK
+from ponder.worlds.episodes import YARDSTICK
 from ponder.worlds.world import World
 
-EPISODE_TRIALS, PUZZLE_TRIALS = 1000, 100
-
-
-@dataclass(frozen=True)
-class Comparison:
-    world: str
-    seed: int
-    records: list[dict[str, Any]]
-    """What `--json` prints: one for each agent and setting."""
-    notes: list[str]
-    """Files that were skipped, and the like."""
-
-    def __getitem__(self, agent: str) -> dict[str, Any]:
-        """An agent's first record."""
-        by_agent: dict[str, dict[str, Any]] = {record["agent"]: record for record in reversed(self.records)}
-        return by_agent[agent]
+MOST_ROWS_KEPT = 500_000  # in memory, for a table, where there is no folder to read them from
+TRIALS_REPLAYED = 20
 
 
 def compare(
@@ -52,49 +48,114 @@ def compare(
     nodes: int | None = None,
     steps: int | None = None,
     threads: int | None = None,
+    out: str | PathLike[str] | None = None,
+    cluster: str | None = None,
+    command: str = "",
 ) -> Comparison:
     """Play every agent on the same trials of a world, which is a name or a game.
 
-    Each solver is entered once for each of `heuristics`. `regret` adds the world's best possible agent.
+    A setting that is a list, or text such as "0:1:0.05", is swept. Each solver is entered once for each of
+    `heuristics`, and `regret` adds the world's best possible agent. The folder `out` gets the trials and a
+    report, which cites `command`. `cluster` is the address of a Dask scheduler.
     """
     if trials is not None and not 1 <= trials <= MOST_TRIALS:
         raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
-    cores, found, limits = workers.cores(threads), find_world(world), Limits(seconds, nodes)
+    cores, found, folder = workers.cores(threads), find_world(world), None if out is None else Path(out)
+    entries = _entries(found, agents, heuristics, regret, Limits(seconds, nodes), steps)
+    if seed is None and folder and (begun := stored_design(folder)):
+        seed = begun.seed
+    points, source = points_of(found.settings, settings or {}), None if map is None else str(map)
+    field = Field(Experiment(world, entries, tuple(points), settle_seed(seed), source))
+    design = design_of(field, trials, folder is not None, command)
+    with open_store(folder, design) if folder else nullcontext() as store:
+        comparison = _conduct(field, design, store, cores, cluster)
+        if store:
+            with progress.task("Writing the report"):
+                records = [*comparison.records, *comparison.overall]
+                store.save(report.render(design.world, records, design.swept, store.design.command))
+    return comparison
+
+
+def load(folder: str | PathLike[str]) -> Comparison:
+    """The comparison in an `--out` folder, as far as it has got."""
+    design = stored_design(Path(folder))
+    if design is None:
+        raise InputError(f"{folder} holds no experiment: it has no {DESIGN}.")
+    store, summary = Store(Path(folder), design), Summary(design)
+    for result in store.stored():
+        summary.add(result)
+    summary.end_point()
+    total = design.trials * len(design.points)
+    notes = [f"Only {summary.trials:,} of {total:,} trials are done."] * (summary.trials < total)
+    return Comparison(summary.records, summary.overall(), notes, design, store.stored)
+
+
+def _conduct(
+    field: Field, design: Design, store: Store | None, cores: int, cluster: str | None
+) -> Comparison:
+    summary, total = Summary(design), design.trials * len(design.points)
+    notes, kept = dict.fromkeys(field.at(0)[0].skipped), list[Result]()
+    with progress.task(f"Comparing on {design.world}:", lambda: f"{summary.trials:,} of {total:,} trials"):
+        for result in store.stored() if store else ():
+            summary.add(result)
+            if store and store.design.ponder != design.ponder and result.trials.start == 0:
+                _require_same_play(field, result, store)
+        done_points, done_trials = divmod(summary.trials, design.trials)
+        work = [
+            Task(point, range(done_trials * (point == done_points), design.trials))
+            for point in range(done_points, len(design.points))
+        ]
+        with closing(play_all(field, work, cores, cluster)) as results:
+            for result in results:
+                if store:
+                    store.append(result)
+                elif total * len(design.agents) <= MOST_ROWS_KEPT:
+                    kept.append(result)
+                summary.add(result)
+                notes |= dict.fromkeys(note for batch in result.batches for note in batch.notes)
+    results_again = store.stored if store else partial(_kept, kept)
+    return Comparison(summary.records, summary.overall(), list(notes), design, results_again)
+
+
+def _kept(results: list[Result]) -> list[Result]:
+    if not results:
+        raise InputError(
+            f"Over {MOST_ROWS_KEPT:,} rows are not kept in memory. Give compare a folder as `out`."
+        )
+    return results
+
+
+def _require_same_play(field: Field, stored: Result, store: Store) -> None:
+    """Another version of Ponder may carry on only if it plays the stored trials as they were played."""
+    for again in field.play(Task(stored.point, stored.trials[:TRIALS_REPLAYED])):
+        part = slice(again.trials.start, again.trials.stop)
+        for label, old, new in zip(store.design.labels, stored.batches, again.batches, strict=True):
+            if not all(
+                np.array_equal(old.measures[name][part], new.measures[name]) for name in ("score", "steps")
+            ):
+                raise InputError(
+                    f"{store.folder} was made by another version of Ponder, in which {label} played differently. "
+                    "Choose another folder. ponder.load still opens this one."
+                )
+
+
+def _entries(
+    world: World,
+    agents: Iterable[Agent] | Agent,
+    heuristics: Sequence[str | Heuristic],
+    regret: bool,
+    limits: Limits,
+    steps: int | None,
+) -> tuple[Entry, ...]:
     named = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
     guides: Sequence[str | Heuristic | None] = heuristics or [None]
-    entries = [Entry(agent, each, limits, steps) for agent in named or [None] for each in guides]
-    if regret and all(entry.role(found) != YARDSTICK for entry in entries):
-        entries.append(Entry(_yardstick(found), most_steps=steps))
-    source = None if map is None else str(map)
-    field = Field(Experiment(world, tuple(entries), (settings or {},), settle_seed(seed), source))
-
-    stage = field.at(0)[0]
-    count = trials or stage.fixed_trials() or (EPISODE_TRIALS if found.episodes else PUZZLE_TRIALS)
-    tally, notes = Tally(field.labels), dict.fromkeys(stage.skipped)
-    with progress.task(f"Comparing on {found.name}:", lambda: f"{tally.trials:,} of {count:,} trials"):
-        for _, _, batches, _ in play_all(field, [Task(0, range(count))], cores):
-            tally.add(batches)
-            notes |= dict.fromkeys(note for batch in batches for note in batch.notes)
-    return Comparison(found.name, stage.seed, _records(field, stage.public_settings(), tally), list(notes))
-
-
-def _yardstick(world: World) -> str:
-    for name, kind in agents_of(world).items():
-        if kind.role == YARDSTICK:
-            return name
-    raise InputError(f"No best policy is known for {world.name}, so there is no regret to report.")
-
-
-def _records(field: Field, settings: Settings, tally: Tally) -> list[dict[str, Any]]:
-    entries = field.experiment.entries
-    roles = {label: entry.role(field.world) for label, entry in zip(field.labels, entries, strict=True)}
-    records: dict[str, dict[str, Any]] = {
-        label: {"agent": label, "settings": dict(settings), **record, "seed": field.experiment.seed}
-        | ({"role": roles[label]} if roles[label] else {})
-        for label, record in zip(field.labels, tally.records(), strict=True)
-    }
-    if best := next((label for label, role in roles.items() if role == YARDSTICK), None):
-        for label, gap in records[best]["versus"].items():
-            if roles[label] != UPPER_BOUND:
-                records[label]["regret"] = {key: gap[key] for key in ("difference", "ci", "within_noise")}
-    return list(records.values())
+    variants = [each for agent in named or [None] for each in variants_of(agent)]
+    entries = [Entry(agent, guide, limits, steps) for agent in variants for guide in guides]
+    if len(entries) > MOST_AGENTS:
+        raise InputError(f"These are {len(entries):,} agents, and the limit is {MOST_AGENTS}.")
+    if regret and all(entry.role(world) != YARDSTICK for entry in entries):
+        best = [name for name, kind in agents_of(world).items() if kind.role == YARDSTICK]
+        if not best:
+            raise InputError(f"No best policy is known for {world.name}, so there is no regret to report.")
+        entries.append(Entry(best[0], most_steps=steps))
+    return tuple(entries)

@@ -33,12 +33,13 @@ class Interpreted:
 
     def __init__(self, stage: Stage, player: Player, most_steps: int | None) -> None:
         self.stage, self.player, episodes = stage, player, stage.world.episodes
+        self.measures = [*stage.measures()]
         self.most_steps = most_steps or (episodes.most_steps if episodes else PUZZLE_STEPS)
 
     def play(self, trials: range) -> Batch:
         starts, started = self.stage.starts(trials), time.perf_counter()
         rows = self.rows(zip(trials, starts, strict=True))
-        return batch_of(rows, [*self.stage.measures()], time.perf_counter() - started, *self.notes())
+        return batch_of(rows, self.measures, time.perf_counter() - started, *self.notes())
 
     def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
         return [self.row(trial, *start, self.player) for trial, start in starts]
@@ -142,6 +143,7 @@ class Compiled:
         self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None, is_heavy: bool
     ) -> None:
         self._interpreted = Interpreted(stage, make(), most_steps)
+        self.measures = self._interpreted.measures
         self._kernel = partial(CompiledPlay, stage, make, title, self._interpreted.most_steps)
         self._stage, self._threads, self._patience = (
             stage,

@@ -1,19 +1,20 @@
-"""Shares an experiment's trials out among threads or processes, and hands the results back in order."""
+"""Shares an experiment's trials out among threads, processes or a cluster. Results come in order."""
 
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from ponder.arena import cluster
 from ponder.arena.experiment import Experiment, Field, Result, Task
 from ponder.core import workers
 from ponder.core.errors import AgentError
 
-TASK_SECONDS = 0.1
+TASK_SECONDS, TASKS_A_CORE = 0.1, 4
 MOST_TRIALS_A_TASK, GROWTH = 2**15, 8
 SECONDS_WORTH_PROCESSES = 3.0
 
@@ -50,15 +51,23 @@ class Pace:
         self.seconds_left, self._each = min(each, self._each) * self._left, each
 
 
-def play_all(field: Field, work: Iterable[Task], cores: int) -> Iterator[Result]:
+def play_all(
+    field: Field, work: Sequence[Task], cores: int, address: str | None
+) -> Generator[Result, None, None]:
     """Python agents hold the global lock, so they start here, and move to processes if that pays."""
     is_threadable = all(each.is_threadable for each in field.at(0)[1])
-    may_move = cores > 1 and not is_threadable and field.experiment.is_portable()
+    may_move = cores > 1 and not is_threadable and field.experiment.is_portable() and not address
     pace, running = Pace(work), deque[tuple[Task, Future[list[Result]]]]()
     with ExitStack() as stack:
-        crew = (
-            stack.enter_context(_threads(field, cores)) if is_threadable else Crew(partial(_here, field), 1)
-        )
+        if address and work:
+            submit, threads = stack.enter_context(cluster.connect(address, field.experiment))
+            crew = Crew(submit, TASKS_A_CORE * threads)
+        else:
+            crew = (
+                stack.enter_context(_threads(field, cores))
+                if is_threadable
+                else Crew(partial(_here, field), 1)
+            )
         while True:
             while len(running) < crew.in_flight and (task := pace.next_task(crew.in_flight)):
                 running.append((task, crew.submit(task)))
@@ -80,7 +89,7 @@ def _here(field: Field, task: Task) -> Future[list[Result]]:
 @contextmanager
 def _threads(field: Field, cores: int) -> Iterator[Crew]:
     with workers.pool(cores) as submit:
-        yield Crew(lambda task: submit(partial(field.play, task)), 1 if cores == 1 else 4 * cores)
+        yield Crew(lambda task: submit(partial(field.play, task)), 1 if cores == 1 else TASKS_A_CORE * cores)
 
 
 @contextmanager
@@ -89,7 +98,7 @@ def _processes(experiment: Experiment, cores: int) -> Iterator[Crew]:
 
     pool = loky.ProcessPoolExecutor(cores, timeout=10, initializer=_settle_in, initargs=[experiment])
     try:
-        yield Crew(partial(pool.submit, _play_in_worker), 4 * cores)
+        yield Crew(partial(pool.submit, _play_in_worker), TASKS_A_CORE * cores)
     except loky.BrokenProcessPool:
         raise AgentError("A process that was playing trials died. An agent may have crashed it.") from None
     finally:

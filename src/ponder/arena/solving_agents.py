@@ -21,6 +21,7 @@ class Solving:
     job: Job
     limits: Limits
     is_threadable: bool
+    measures = MEASURES
 
     def play(self, trials: range) -> Batch:
         plans = (self.job.solve(*self.stage.start(trial), self.limits) for trial in trials)

@@ -12,6 +12,8 @@ import numpy as np
 LEVEL = 0.95
 Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 MOST_EXACT_FREEDOM = 200
+GROUPS = 128
+Numbers = np.ndarray[Any, Any]
 Interval = tuple[float, float]
 
 
@@ -23,6 +25,8 @@ class Moments:
     """Of the distances from the mean."""
     is_rate: bool = True
     """Whether every number was 0 or 1."""
+    groups: Any = 0
+    """Where there are groups: each one's total, and each one's count."""
 
     @property
     def mean(self) -> float:
@@ -33,8 +37,11 @@ class Moments:
         """Of these numbers as a population."""
         return math.sqrt(self.squares / self.count) if self.count else math.nan
 
-    def add(self, block: np.ndarray[Any, Any]) -> None:
-        """Merge a block in (Chan, Golub and LeVeque), leaving out NaNs."""
+    def add(self, block: Numbers, groups: Numbers | None = None) -> None:
+        """Merge a block in, leaving out NaNs. Numbers of one group may be related."""
+        if groups is not None:
+            weights = np.nan_to_num(block), ~np.isnan(block)
+            self.groups = self.groups + np.array([np.bincount(groups, each, GROUPS) for each in weights])
         total = float(block.sum())
         if math.isnan(total):
             block = block[~np.isnan(block)]
@@ -45,6 +52,20 @@ class Moments:
                 self.squares += (total / count - self.mean) ** 2 * count * self.count / (count + self.count)
             self.count, self.total = self.count + count, self.total + total
             self.is_rate = self.is_rate and bool(((block == 0) | (block == 1)).all())
+
+
+def interval(moments: Moments, method: Callable[[Moments], Interval]) -> Interval:
+    """The method's interval, widened if the spread between groups shows their numbers to be related."""
+    low, high = method(moments)
+    if np.ndim(moments.groups) == 0 or not moments.count:
+        return low, high
+    totals, counts = moments.groups
+    if (used := int(np.count_nonzero(counts))) < 2:
+        return -math.inf, math.inf
+    spread = math.sqrt(np.square(totals - counts * moments.mean).sum() * used / (used - 1)) / moments.count
+    half = student(used - 1) * spread
+    floor, ceiling = (0.0, 1.0) if method is rate_interval else (-math.inf, math.inf)
+    return max(min(low, moments.mean - half), floor), min(max(high, moments.mean + half), ceiling)
 
 
 def mean_interval(moments: Moments) -> Interval:

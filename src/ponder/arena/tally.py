@@ -8,25 +8,34 @@ from typing import Any
 import numpy as np
 
 from ponder.arena.batch import Batch, Column
-from ponder.arena.statistics import Moments, mean_interval, paired_rate_interval, rate_interval
+from ponder.arena.statistics import (
+    GROUPS,
+    Moments,
+    interval,
+    mean_interval,
+    paired_rate_interval,
+    rate_interval,
+)
 
 BLOCK = 8192  # sums are taken over fixed blocks, so rounding does not depend on how the work was shared out
 
 
 class Tally:
-    def __init__(self, labels: Sequence[str]) -> None:
+    def __init__(self, labels: Sequence[str], is_pooled: bool = False) -> None:
+        """A pooled tally meets each trial's number several times, and such trials may be alike."""
         self.labels, self.trials = labels, 0
         self.seconds = dict.fromkeys(labels, 0.0)
         self.outcomes = {label: Counter[str]() for label in labels}
         self._waiting: dict[tuple[str, str], Column] = {}  # by agent and measure
+        self._groups = np.zeros(0, np.int64) if is_pooled else None
         self._moments: dict[tuple[str, str], Moments] = defaultdict(Moments)
-        self._gaps: dict[tuple[str, str, str], Moments] = defaultdict(
-            Moments
-        )  # first less second, by measure
+        self._gaps: dict[tuple[str, str, str], Moments] = defaultdict(Moments)  # first less second
 
-    def add(self, batches: Sequence[Batch]) -> None:
+    def add(self, trials: range, batches: Sequence[Batch]) -> None:
         """Each agent's results on the next trials."""
-        self.trials += len(batches[0].endings)
+        self.trials += len(trials)
+        if self._groups is not None:
+            self._groups = np.concatenate([self._groups, np.arange(trials.start, trials.stop) % GROUPS])
         for label, batch in zip(self.labels, batches, strict=True):
             self.seconds[label] += batch.seconds
             self.outcomes[label] += Counter(
@@ -42,11 +51,14 @@ class Tally:
     def _sum_block(self) -> None:
         blocks = {key: column[:BLOCK] for key, column in self._waiting.items()}
         self._waiting = {key: column[BLOCK:] for key, column in self._waiting.items()}
+        groups, self._groups = (None, None) if self._groups is None else np.split(self._groups, [BLOCK])
         for key, block in blocks.items():
-            self._moments[key].add(block)
+            self._moments[key].add(block, groups)
         for (first, measure), (second, other) in itertools.combinations(blocks, 2):
             if measure == other:
-                self._gaps[first, second, measure].add(blocks[first, measure] - blocks[second, measure])
+                self._gaps[first, second, measure].add(
+                    blocks[first, measure] - blocks[second, measure], groups
+                )
 
     def records(self) -> list[dict[str, Any]]:
         """One for each agent. Call it once every trial is in."""
@@ -61,7 +73,7 @@ class Tally:
             "trials": self.trials,
             "mean": score.mean,
             "sd": score.sd,
-            "ci": list(rate_interval(score) if score.is_rate else mean_interval(score)),
+            "ci": list(interval(score, rate_interval if score.is_rate else mean_interval)),
             "is_rate": score.is_rate,
             "versus": {
                 other: self._versus(label, other, measures) for other in self.labels if other != label
@@ -69,7 +81,7 @@ class Tally:
             "outcomes": dict(sorted(self.outcomes[label].items(), key=lambda item: (-item[1], item[0]))),
             "seconds": self.seconds[label],
             "measures": {
-                measure: {"mean": each.mean, "ci": list(mean_interval(each)), "trials": each.count}
+                measure: {"mean": each.mean, "ci": list(interval(each, mean_interval)), "trials": each.count}
                 for measure, each in measures.items()
             },
         }
@@ -91,5 +103,5 @@ class Tally:
         are_rates = measure == "score" and all(
             self._moments[each, measure].is_rate for each in (label, other)
         )
-        low, high = paired_rate_interval(gaps) if are_rates else mean_interval(gaps)
+        low, high = interval(gaps, paired_rate_interval if are_rates else mean_interval)
         return {"difference": gaps.mean, "ci": [low, high], "within_noise": low <= 0 <= high}

@@ -1,10 +1,13 @@
 """`ponder compare`"""
 
+import shlex
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from ponder.cli.options import (
+    COMMAND_LINE,
     NO_SETTINGS,
     Json,
     MapName,
@@ -36,11 +39,16 @@ def compare(
     nodes: Nodes = None,
     steps: Steps = None,
     threads: Threads = None,
+    out: Annotated[
+        Path | None, Parameter(help="A folder for the trials and a report. A stopped run resumes.")
+    ] = None,
+    cluster: Annotated[str | None, Parameter(help="The address of a Dask scheduler to play on.")] = None,
     json: Json = False,
 ) -> None:
     """Have agents meet the same worlds, and say which is better.
 
     ponder compare wumpus --agent logic --agent MyAI.py --trials 10000 --seed 1
+    ponder compare ship --agent bot2 --agent bot3 --set q=0:1:0.05 --out fires
     ponder compare wumpus --agent cautious --set size=4x4 --regret
     ponder compare npuzzle --agent astar --heuristic misplaced --heuristic manhattan
     """
@@ -62,7 +70,15 @@ def compare(
             nodes=nodes,
             steps=steps,
             threads=threads,
+            out=out,
+            cluster=cluster,
+            command=shlex.join(["ponder", *COMMAND_LINE.get()]),
         )
         for note in comparison.notes:
             complain(note)
-        printer.results(comparison.records, describe(comparison.world, comparison.records))
+        design = comparison.design
+        printer.results(
+            comparison.records, describe(design.world, comparison.records, comparison.overall, design.swept)
+        )
+        if out:
+            printer.remark(f"\nThe report is {out / 'report.html'}")

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from ponder.cli import check, compare, demo, generate, listing, play, solve, split
 from ponder.cli import run as run_command
+from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain
 from ponder.core import progress
 from ponder.core.errors import AgentError, PonderError
@@ -46,6 +47,7 @@ app.command(demo.demo)
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    COMMAND_LINE.set(sys.argv[1:] if arguments is None else arguments)
     try:
         status: int | None = app(arguments, exit_on_error=False, print_error=False)
     except (PonderError, CycloptsError) as error:

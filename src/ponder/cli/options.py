@@ -1,11 +1,16 @@
 """The arguments that several commands share."""
 
+from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from ponder.core.settings import parse_pairs
+
+COMMAND_LINE = ContextVar[Sequence[str]]("command line")
+"""The arguments as they were typed."""
 
 WorldName = Annotated[str, Parameter(help="A name from `ponder list`, or your own file.py:Class.")]
 Agent = Annotated[str | None, Parameter(help="A solver, with options: astar:weight=2. See `ponder list`.")]

@@ -1,8 +1,6 @@
 """What commands print: results on standard output, and everything else on standard error."""
 
-import dataclasses
 import json
-import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -10,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
 from ponder.core import progress
+from ponder.core.plain import plain
 from ponder.view.text import printable
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Printer:
 
     def result(self, record: Mapping[str, Any], text: str) -> None:
         """One result: the record for programs, or the text for people."""
-        self._write(json.dumps(_plain(record)) if self._as_json else printable(text))
+        self._write(json.dumps(plain(record)) if self._as_json else printable(text))
 
     def results(self, records: Iterable[Mapping[str, Any]], text: str) -> None:
         """Several records, which people get as one text."""
@@ -65,20 +64,3 @@ def printing(as_json: bool) -> Iterator[Printer]:
     printer = Printer(sys.stdout, as_json)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         yield printer
-
-
-def _plain(value: Any) -> Any:
-    """Any value as one that JSON has, which rules out infinity and NaN."""
-    if isinstance(value, str | int | None):
-        return value
-    if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [each if type(each) is str else _plain(each) for each in value]
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist())
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {each.name: _plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
-    if hasattr(value, "__float__"):
-        return float(value) if math.isfinite(value) else None
-    return str(value)

@@ -26,6 +26,8 @@ class Setting:
     default: Any = None
     parse: Callable[[str], Any] = literal
     """Reads a value that was given as text. It raises ValueError with what it expected."""
+    is_row: bool = False
+    """Whether a value is itself several things, so that commas do not mean a sweep."""
 
 
 def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:

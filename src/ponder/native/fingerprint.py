@@ -38,12 +38,9 @@ def _toolchain() -> str:
     import llvmlite.binding
     import numba
 
-    source = hashlib.sha256()
-    for path in sorted(origins.PACKAGE.rglob("*.py")):
-        source.update(path.read_bytes())
     processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features().flatten()
     versions = sys.version, np.__version__, numba.__version__, llvmlite.__version__
-    return repr((source.hexdigest(), versions, processor))
+    return repr((origins.source_digest(), versions, processor))
 
 
 class _Walk:

@@ -1,5 +1,7 @@
 """Whose code a function is: the user's, Ponder's or a library's."""
 
+import functools
+import hashlib
 import inspect
 import os
 import sys
@@ -13,6 +15,15 @@ _PONDER = f"{PACKAGE}{os.sep}"
 _UNCHECKED = tuple(f"{PACKAGE / folder}{os.sep}" for folder in ("native", "worlds"))
 _STAND_INS = str(PACKAGE / "native" / "compiler" / "python.py")
 _STANDARD = f"{sysconfig.get_path('stdlib')}{os.sep}"
+
+
+@functools.cache
+def source_digest() -> str:
+    """It changes whenever Ponder's code does."""
+    digest = hashlib.sha256()
+    for path in sorted(PACKAGE.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def is_ponders(filename: str) -> bool:

@@ -16,10 +16,36 @@ SOLVERS_MEASURES = {
 }
 
 
-def describe(world: str, records: Sequence[Record]) -> str:
-    first = records[0]
-    heading = f"{world}: {count(first['trials'], 'trial')}, seed {first['seed']}"
-    return "\n\n".join(filter(None, [heading, _table(records), "\n".join(verdicts(records))]))
+def describe(
+    world: str, records: Sequence[Record], overall: Sequence[Record] = (), swept: Sequence[str] = ()
+) -> str:
+    first, pooled = records[0], overall or records
+    each_setting = f" at each of {len(records) // len(overall):,} settings" if overall else ""
+    parts = [f"{world}: {count(first['trials'], 'trial')}{each_setting}, seed {first['seed']}"]
+    parts += [_sweep(records, len(overall), swept), "Over the whole sweep:"] if overall else []
+    return "\n\n".join(filter(None, [*parts, _table(pooled), "\n".join(verdicts(pooled))]))
+
+
+def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
+    """Means alone: the intervals are in the report and the JSON."""
+    rows, are_rates = (
+        [[*swept, *(each["agent"] for each in records[:agents]), ""]],
+        all(each["is_rate"] for each in records),
+    )
+    for at in range(0, len(records), agents):
+        values = (records[at]["settings"][name] for name in swept)
+        means = (
+            f"{each['mean']:.1%}" if are_rates else f"{each['mean']:,.2f}"
+            for each in records[at : at + agents]
+        )
+        rows.append(
+            [
+                *("x".join(map(str, each)) if isinstance(each, list) else str(each) for each in values),
+                *means,
+                "",
+            ]
+        )
+    return _aligned(rows)
 
 
 def _table(records: Sequence[Record]) -> str:
@@ -35,9 +61,15 @@ def _table(records: Sequence[Record]) -> str:
         ]
         outcomes = ", ".join(f"{name} {number:,}" for name, number in record["outcomes"].items())
         rows.append([title(record), mean, interval, *map(_rounded, others), outcomes])
+    return _aligned(rows)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    """The first and last columns to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]]) for row in rows
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]]).rstrip()
+        for row in rows
     )
 
 
@@ -55,6 +87,12 @@ def verdicts(records: Sequence[Record]) -> list[str]:
     else:
         pairs = list(itertools.pairwise(ranked))
     lines = [line for pair in pairs for line in (_verdict(*pair), *_efforts(*pair))]
+    for record in ranked:
+        if "could_win" in record["measures"] and (lost := round(record["trials"] * (1 - record["mean"]))):
+            hopeless = round(record["trials"] * (1 - record["measures"]["could_win"]["mean"]))
+            lines.append(
+                f"{record['agent']} lost {count(lost, 'trial')}, of which {lost - hopeless:,} could have been won."
+            )
     return lines + [
         f"The regret of {each['agent']} is {_gap(each['regret'])}." for each in ranked if "regret" in each
     ]

@@ -119,7 +119,7 @@ def setting_of(parameter: inspect.Parameter) -> Setting:
         return value
 
     described = "" if annotation is REQUIRED else kind
-    return Setting(parameter.name, described, parameter.default, parse)
+    return Setting(parameter.name, described, parameter.default, parse, kind in ("tuple", "list", "ndarray"))
 
 
 def _as_tuples(value: Any) -> Any:

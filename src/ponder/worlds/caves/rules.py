@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ponder.core.errors import InputError
 from ponder.worlds.caves.cave import (
     BREEZE,
     GOLD,
@@ -22,6 +23,7 @@ from ponder.worlds.caves.cave import (
 )
 
 ACTIONS = LEFT, RIGHT, FORWARD, SHOOT, GRAB, CLIMB = tuple(range(6))
+MOST_PITS = 0.9
 ACTION_NAMES = ("left", "right", "forward", "shoot", "grab", "climb")
 
 # The bits of `senses`: those of the room, and two more. They come in the order of a percept's fields.
@@ -77,6 +79,18 @@ class CaveGame(ABC):
     PERCEPTS: ClassVar[tuple[Any, ...]]
     ENDINGS: ClassVar[tuple[str, ...]]
     WORDS: ClassVar[Words]
+
+    def __post_init__(self) -> None:
+        fewest = 3 if self.ONE_FEATURE_A_ROOM else 2
+        for size in self.sizes():
+            is_pair = isinstance(size, tuple) and [type(side) for side in size] == [int, int]
+            if not (is_pair and 0 < min(size) <= max(size) <= LONGEST_SIDE and math.prod(size) >= fewest):
+                raise InputError(
+                    f"A size is (width, height), with at most {LONGEST_SIDE} a side "
+                    f"and {fewest} rooms or more, not {size!r}."
+                )
+        if not (0 <= self.pits <= MOST_PITS and self.step_cost >= 1):
+            raise InputError(f"pits must be from 0 to {MOST_PITS}, and step_cost 1 or more.")
 
     @abstractmethod
     def draw(self, seed: int) -> Cave:

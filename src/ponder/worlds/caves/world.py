@@ -11,30 +11,23 @@ from ponder.worlds.caves import cave_files, narration, scenario_files
 from ponder.worlds.caves.agents.logic import Logic
 from ponder.worlds.caves.agents.lookahead import Lookahead
 from ponder.worlds.caves.agents.utility import ExpectedUtility
-from ponder.worlds.caves.cave import LONGEST_SIDE, Cave, Size
+from ponder.worlds.caves.cave import Cave, Size
 from ponder.worlds.caves.course.dialects import WAMPA_COURSE, WUMPUS_COURSE
-from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.rules import MOST_PITS, CaveGame
 from ponder.worlds.caves.scenarios import SCENARIOS
 from ponder.worlds.caves.wampa import Wampa
 from ponder.worlds.caves.wumpus import Wumpus
 from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK, AgentKind, Episodes, Maps
 from ponder.worlds.world import World
 
-MOST_PITS, MOST_POINTS = 0.9, 10**9
+MOST_POINTS = 10**9
 
 
-def _size(fewest_rooms: int) -> Callable[[str], Size]:
-    def parse(text: str) -> Size:
-        match = re.fullmatch(r"[(\s]*(\d{1,9})(?:\s*[x\u00d7*,\s]\s*(\d{1,9}))?[)\s]*", text, re.IGNORECASE)
-        width, height = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
-        if max(width, height) > LONGEST_SIDE or width * height < fewest_rooms:
-            raise ValueError(
-                f"Write width x height, as in 4x5: at most {LONGEST_SIDE} a side, "
-                f"and {fewest_rooms} rooms or more."
-            )
-        return width, height
-
-    return parse
+def _size(text: str) -> Size:
+    match = re.fullmatch(r"[(\[\s]*(\d{1,9})(?:\s*[x\u00d7*,\s]\s*(\d{1,9}))?[)\]\s]*", text, re.IGNORECASE)
+    if not match:
+        raise ValueError("Write width x height, as in 4x5.")
+    return int(match[1]), int(match[2] or match[1])
 
 
 def _settings(game: CaveGame, *own: tuple[str, str, Callable[[str], Any]]) -> list[Setting]:
@@ -87,7 +80,7 @@ WUMPUS = World(
     summary="Find the gold in a dark cave of pits and a wumpus, and climb out.",
     settings=_settings(
         Wumpus(),
-        ("size", "width x height, which agents are then told; without it, 4 to 7 a side", _size(2)),
+        ("size", "width x height, which agents are then told; without it, 4 to 7 a side", _size),
         ("most_cost", "the game ends once its actions have cost more", whole_number(0, 10**6)),
     ),
     episodes=Episodes(
@@ -116,7 +109,7 @@ WAMPA = World(
     summary="Rescue Luke from a dark cave of pits and a Wampa, without taking a risk.",
     settings=_settings(
         Wampa(),
-        ("size", "width x height of random caves", _size(3)),
+        ("size", "width x height of random caves", _size),
         ("actions_a_room", "the game ends after this many actions for each room", whole_number(1, 10**4)),
     ),
     episodes=Episodes(

@@ -64,7 +64,7 @@ WORLD = World(
     name="npuzzle",
     summary="Slide the tiles into order, on a board from 2x2 to 8x8.",
     settings=[
-        Setting("goal", "blank-last, blank-first, or the goal's tiles", "blank-last", str),
+        Setting("goal", "blank-last, blank-first, or the goal's tiles", "blank-last", str, is_row=True),
         Setting(
             "size", "rows x columns: for a scramble (3x3), or tiles typed without rows", None, parse_size
         ),

@@ -77,7 +77,8 @@ class Ship:
         return blank(self.size, self.size)
 
     def draw(self, seed: int) -> Chart:
-        return self.draw_on(draw_layout(self.size, seed), seed)
+        # Each q gets ships of its own, so that every trial of a sweep is new evidence.
+        return self.draw_on(draw_layout(self.size, chance.word(seed, int(self.q * 2**40))), seed)
 
     def draw_on(self, layout: Chart, seed: int) -> Chart:
         """The chart of a layout whose fire has not spread yet."""
@@ -85,7 +86,7 @@ class Ship:
         burning, wheel = np.nonzero(times == 0)[0].astype(np.int32), fire.new_wheel(len(chart))
         stride, horizon = int(chart[STRIDE]), STEPS_A_CELL * len(chart)
         for cell, step in fire.spread(
-            times, burning, stride, self.waits, chance.word(seed, 3), horizon, wheel
+            times, burning, stride, self.waits, chance.word(seed, ~int(self.q * 2**40)), horizon, wheel
         ):
             chart[cell, IGNITION] = step
         add_hindsight(chart)

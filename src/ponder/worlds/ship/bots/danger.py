@@ -76,7 +76,7 @@ class Bot4(Bot):
     def explain(self, sight: Sight) -> str:
         total = int(self.danger[self.path.cells[: self.path.length + 1]].sum())
         news = "The fire has blocked its path. " * (0 < self.planned_at == sight.step)
-        return f"{news}It takes the path whose cells burned least in {self.fires} imagined fires: {total:,} times."
+        return f"{news}Its path burned least in {self.fires} imagined fires: {total:,} cells in all."
 
     def danger_map(self, sight: Sight) -> Any:
         return self.danger[: sight.cell_count()] / self.fires

@@ -1,0 +1,147 @@
+"""Plays an experiment's tasks on the workers of a Dask scheduler.
+
+Users' files travel as bytes, into folders named by their content, so files of one name never mix, and the
+scheduler imports none of them.
+"""
+
+import contextlib
+import hashlib
+import pickle
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ponder.arena.contestants import FILE
+from ponder.arena.experiment import Experiment, Field, Result, Task
+from ponder.arena.sources import file_in, files_of
+from ponder.core import cache, files, user_code
+from ponder.core.errors import AgentError, InputError
+from ponder.native.origins import source_digest
+
+SECONDS_TO_CONNECT, SECONDS_FOR_A_WORKER = 10, 60
+HOME = "\0home\0"  # stands for a worker's folder of parcels
+EXPERIMENTS_KEPT = 2
+
+
+@dataclass(frozen=True)
+class Parcel:
+    experiment: Experiment
+    """Its references to files start with HOME."""
+    folders: dict[str, dict[str, bytes]]
+    ponder: str
+
+
+def pack(experiment: Experiment) -> Parcel:
+    if not experiment.is_portable():
+        raise InputError("A cluster needs its world and agents as names or files, not as Python objects.")
+    folders: dict[str, dict[str, bytes]] = {}
+
+    def send(contents: dict[str, bytes]) -> str:
+        folders[name := hashlib.sha256(pickle.dumps(contents)).hexdigest()[:32]] = contents
+        return f"{HOME}/{name}"
+
+    def send_code(reference: Any) -> Any:
+        if not (path := file_in(reference)):
+            return reference
+        rest = str(reference)[FILE.fullmatch(str(reference)).end("path") :]  # type: ignore[union-attr]
+        return f"{send(files_of(path))}/{path.resolve().name}{rest}"
+
+    def send_maps(source: str) -> str:
+        for text, part in (source, ""), source.rpartition(":")[::2]:
+            path = Path(text).expanduser()
+            if text and path.is_dir():
+                return send(
+                    {each.name: files.read_bytes(each) for each in sorted(path.iterdir()) if each.is_file()}
+                )
+            if path.is_file():
+                return f"{send({path.name: files.read_bytes(path)})}/{path.name}{':' * bool(part)}{part}"
+        return source
+
+    entries = (
+        replace(each, agent=send_code(each.agent), heuristic=send_code(each.heuristic))
+        for each in experiment.entries
+    )
+    source = experiment.source and send_maps(experiment.source)
+    return Parcel(
+        replace(experiment, world=send_code(experiment.world), entries=tuple(entries), source=source),
+        folders,
+        source_digest(),
+    )
+
+
+def unpack(parcel: Parcel) -> Experiment:
+    if parcel.ponder != source_digest():
+        raise InputError("A worker has another version of Ponder. Install the same one on every machine.")
+    home = cache.folder() / "parcels"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name, contents in parcel.folders.items():
+        with tempfile.TemporaryDirectory(dir=home) as scratch:
+            for file, content in contents.items():
+                files.write_new(Path(scratch, name, file), content)
+            with contextlib.suppress(OSError):  # another worker was first
+                Path(scratch, name).rename(home / name)
+    user_code.forget(home)  # a worker outlives an experiment, and the next may have modules of the same names
+
+    def arrive(reference: Any) -> Any:
+        return reference.replace(HOME, str(home)) if isinstance(reference, str) else reference
+
+    sent = parcel.experiment
+    entries = tuple(
+        replace(each, agent=arrive(each.agent), heuristic=arrive(each.heuristic)) for each in sent.entries
+    )
+    return replace(sent, world=arrive(sent.world), entries=entries, source=arrive(sent.source))
+
+
+_fields: dict[str, Field] = {}  # a worker's, by parcel
+_unpacking = threading.Lock()
+
+
+def _play(name: str, parcel: bytes, task: tuple[int, int, int]) -> list[Result]:
+    with _unpacking:
+        if name not in _fields:
+            _fields[name] = Field(unpack(pickle.loads(parcel)))
+            if len(_fields) > EXPERIMENTS_KEPT:
+                del _fields[next(iter(_fields))]
+        field = _fields[name]
+    return field.play(Task(task[0], range(*task[1:])))
+
+
+@contextlib.contextmanager
+def connect(
+    address: str, experiment: Experiment
+) -> Iterator[tuple[Callable[[Task], Future[list[Result]]], int]]:
+    """What submits a task, and how many threads the workers have."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--cluster needs Dask. In Ponder's folder, run: pip install '.[cluster]'") from None
+    parcel = pickle.dumps(pack(experiment))
+    name = hashlib.sha256(parcel).hexdigest()
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
+        except TimeoutError:
+            raise InputError(f"The scheduler at {address} has no workers.") from None
+        # As a task, and not scattered data, so that the scheduler can make it again for a lost worker.
+        sent, executor = client.submit(bytes, parcel, key=f"parcel-{name}"), client.get_executor(pure=False)
+        try:
+            yield (
+                lambda task: executor.submit(
+                    _play, name, sent, (task.point, task.trials.start, task.trials.stop)
+                ),
+                sum(client.nthreads().values()),
+            )
+        except distributed.KilledWorker:
+            raise AgentError(
+                "Several workers died on the same trials. An agent may have crashed them."
+            ) from None
+        except (CancelledError, distributed.client.FutureCancelledError, distributed.comm.CommClosedError):
+            raise InputError(f"The scheduler at {address} was lost.") from None

@@ -1,0 +1,73 @@
+"""Turns an experiment's results, as they come, into a record for each agent at each point."""
+
+from typing import Any
+
+from ponder.arena.design import Design
+from ponder.arena.experiment import Result
+from ponder.arena.losses import Losses
+from ponder.arena.tally import Tally
+from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK
+
+Record = dict[str, Any]
+
+
+class Summary:
+    def __init__(self, design: Design) -> None:
+        self.design, self.records, self.trials = design, list[Record](), 0
+        self._pooled = Tally(design.labels, is_pooled=True) if len(design.points) > 1 else None
+        self._begin_point()
+
+    def _begin_point(self) -> None:
+        is_fair = [agent["role"] != UPPER_BOUND for agent in self.design.agents]
+        self._tally, self._losses = Tally(self.design.labels), Losses(self.design.labels, is_fair)
+
+    def add(self, result: Result) -> None:
+        """Results must come in order."""
+        self.trials += len(result.trials)
+        self._losses.add(result)
+        for tally in filter(None, [self._tally, self._pooled]):
+            tally.add(result.trials, result.batches)
+        if result.trials.stop == self.design.trials:
+            self.end_point()
+
+    def end_point(self) -> None:
+        if not self._tally.trials:
+            return
+        design, point = self.design, len(self.records) // len(self.design.agents)
+        for agent, record in enumerate(self._records(self._tally, design.points[point]["settings"])):
+            loss = self._losses.of(agent, record["mean"])
+            replay = loss and {**loss, "command": design.replay_command(agent, point, loss["trial"])}
+            self.records.append(record | {"telling_loss": replay})
+        self._begin_point()
+
+    def overall(self) -> list[Record]:
+        """For a sweep: each agent over all its points."""
+        if not (self._pooled and self.records):
+            return []
+        swept, records = self.design.swept, []
+        fixed = {name: each for name, each in self.design.points[0]["settings"].items() if name not in swept}
+        for record in self._records(self._pooled, fixed):
+            losses = [each["telling_loss"] for each in self.records if each["agent"] == record["agent"]]
+            records.append(
+                record
+                | {"overall": True, "telling_loss": max(filter(None, losses), key=_regret, default=None)}
+            )
+        return records
+
+    def _records(self, tally: Tally, settings: dict[str, Any]) -> list[Record]:
+        design = self.design
+        records = [
+            {"agent": agent["label"], "settings": settings, **record, "seed": design.seed}
+            | ({"role": agent["role"]} if agent["role"] else {})
+            for agent, record in zip(design.agents, tally.records(), strict=True)
+        ]
+        if best := next((each for each in records if each.get("role") == YARDSTICK), None):
+            for record in records:
+                if record is not best and record.get("role") != UPPER_BOUND:
+                    gap = best["versus"][record["agent"]]
+                    record["regret"] = {key: gap[key] for key in ("difference", "ci", "within_noise")}
+        return records
+
+
+def _regret(loss: Record) -> tuple[float, bool]:
+    return 0 if loss["best"] is None else loss["best"] - loss["score"], loss["rival"] is not None
