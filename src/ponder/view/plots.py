@@ -18,6 +18,7 @@ from ponder.view.sheet import FAINT, INK, WIDTH, Labels, Sheet, width_of
 from ponder.view.standings import Record, title
 
 MOST_PANELS, MOST_OUTCOMES, MOST_TICKS, MOST_MARKERS = 9, 8, 12, 25
+MOST_WHISKERS = 40  # more categories are drawn as bands, since their bars would hide each other
 # Okabe and Ito's colours, with a wine for their yellow, which is too pale for a line. There are seven, and
 # eight markers, so 56 agents each get a pair of their own.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#661133")
@@ -136,7 +137,7 @@ class Plots:
             across = np.array([place(point) for point in points])
             for turn, agent in enumerate(agents):
                 drawn.append(_values(quantity, [point[agent] for point in points]))
-                if are_numbers and len(points) > 1:
+                if len(points) > (1 if are_numbers else MOST_WHISKERS):
                     _band(axes, across, drawn[-1], self._style(agent))
                 else:
                     aside = 0.6 * ((turn + 0.5) / len(agents) - 0.5) * (not are_numbers)
