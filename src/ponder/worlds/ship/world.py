@@ -9,6 +9,7 @@ from ponder.worlds.episodes import UPPER_BOUND, AgentKind, Episodes, Maps
 from ponder.worlds.ship import files, narration
 from ponder.worlds.ship.bots.clairvoyant import Clairvoyant
 from ponder.worlds.ship.bots.danger import Bot4
+from ponder.worlds.ship.bots.forecast import FIRES, Forecast
 from ponder.worlds.ship.bots.sight import Looking, sight_of
 from ponder.worlds.ship.bots.simple import Bot1, Bot2, Bot3
 from ponder.worlds.ship.chart import LONGEST_SIDE, SMALLEST_SIDE
@@ -17,7 +18,7 @@ from ponder.worlds.world import World
 
 
 def _hint(game: Ship, states: Sequence[State], actions: Sequence[int]) -> str:
-    bot, sight = Bot2(), sight_of(states[-1])
+    bot, sight = Forecast(game), sight_of(states[-1])
     return f"Hint: {ACTION_NAMES[bot.act(sight)]}. {bot.explain(sight)}"
 
 
@@ -33,6 +34,12 @@ WORLD = World(
     episodes=Episodes(
         game=lambda settings: Ship(**settings),
         agents={
+            "forecast": AgentKind(
+                "Takes the move that wins in the most imagined fires",
+                lambda game, fires: Looking(Forecast(game, fires)),
+                [Setting("fires", "the most that it imagines for one choice", FIRES, whole_number(1, 10**5))],
+                is_heavy=True,
+            ),
             "bot1": AgentKind("Follows one shortest path", lambda game: Looking(Bot1(BreadthFirst()))),
             "bot1-dfs": AgentKind("Follows one depth-first path", lambda game: Looking(Bot1(DepthFirst()))),
             "bot2": AgentKind("Takes the shortest path around the fire", lambda game: Looking(Bot2())),
