@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import caves, npuzzle, sokoban, startup, user_games
+from benchmarks import caves, npuzzle, ship, sokoban, startup, user_games
 from benchmarks.harness import Options
 
 NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course]
@@ -16,6 +16,10 @@ BENCHMARKS = {
         caves.wumpus,
         caves.inference,
         caves.python_agents,
+        ship.experiment,
+        ship.forecast,
+        ship.cores,
+        ship.scale,
         user_games.speed_up,
         startup.commands,
     ]

@@ -78,7 +78,8 @@ def test_maps_and_a_changed_world_reach_the_workers(dask, folder):
 
     (folder / "world.py").write_text(
         "import prize\nclass World:\n def start(self): return 0\n def actions(self, s): return [1]\n"
-        " def result(self, s, a): return a\n def is_over(self, s): return s\n def score(self, s, p): return prize.VALUE"
+        " def result(self, s, a): return a\n"
+        " def is_over(self, s): return s\n def score(self, s, p): return prize.VALUE"
     )
     for value in 7, 88:
         (folder / "prize.py").write_text(f"VALUE = {value}")

@@ -146,7 +146,8 @@ def test_text_stays_text_in_a_spreadsheet(folder):
             '@dataclass(frozen=True)\nclass Odd(Doors):\n    score_: str = "@x"\n    steps: int = -1\n'
         )
         file.write(
-            '    def outcome(self, state): return "\'+1\\n\\"2"\n    def score(self, state, player): return -0.1\n'
+            '    def outcome(self, state): return "\'+1\\n\\"2"\n'
+            "    def score(self, state, player): return -0.1\n"
         )
     first, again = (ponder.compare("doors.py:Odd", "=cmd,.py", trials=2, seed=1, out="out") for _ in range(2))
     with Path("out/trials.csv").open(newline="") as file:

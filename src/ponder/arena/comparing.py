@@ -134,8 +134,8 @@ def _require_same_play(field: Field, stored: Result, store: Store) -> None:
                 np.array_equal(old.measures[name][part], new.measures[name]) for name in ("score", "steps")
             ):
                 raise InputError(
-                    f"{store.folder} was made by another version of Ponder, in which {label} played differently. "
-                    "Choose another folder. ponder.load still opens this one."
+                    f"{store.folder} was made by another version of Ponder, in which {label} played "
+                    "differently. Choose another folder. ponder.load still opens this one."
                 )
 
 

@@ -21,19 +21,14 @@ OPTIONS = re.compile(r"(.*?):(\s*[\w-]+\s*=.*)", re.DOTALL)
 
 def values_of(name: str, given: Any, is_row: bool = False) -> list[Any]:
     """The values that are meant. Where a setting `is_row`, such as a tuple, `1,2,3` is one value."""
-    if not isinstance(given, str):
-        is_sweep = isinstance(given, list | range | np.ndarray) and not is_row
-        values = (
-            list(np.asarray(given).tolist() if isinstance(given, np.ndarray) else given)
-            if is_sweep
-            else [given]
-        )
-    elif (len(parts := _split(given)) == 1 and not RANGE.fullmatch(given)) or (
-        is_row and not all(part.startswith(("(", "[")) for part in parts)
-    ):
-        values = [given]
-    else:
-        values = [each for part in parts if part for each in _expand(name, part)]
+    values = [given]
+    if isinstance(given, list | range | np.ndarray) and not is_row:
+        values = given.tolist() if isinstance(given, np.ndarray) else list(given)
+    elif isinstance(given, str):
+        parts = _split(given)
+        is_several = len(parts) > 1 or RANGE.fullmatch(given)
+        if is_several and (not is_row or all(part.startswith(("(", "[")) for part in parts)):
+            values = [each for part in parts if part for each in _expand(name, part)]
     if not 1 <= len(values) <= MOST_POINTS:
         raise InputError(f"A sweep of {name} needs from 1 to {MOST_POINTS:,} values.")
     return values

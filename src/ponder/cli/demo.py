@@ -1,6 +1,9 @@
 """`ponder demo`"""
 
-from ponder.cli.output import printing
+import tempfile
+from pathlib import Path
+
+from ponder.cli.output import Printer, printing
 from ponder.cli.solve import report
 
 SHOWS: list[tuple[str, str, str | None, dict[str, object]]] = [
@@ -13,15 +16,17 @@ SHOWS: list[tuple[str, str, str | None, dict[str, object]]] = [
         {"optimal": "pushes"},
     ),
 ]
+SWEEP = "0:1:0.05"
 
 
 def demo() -> int:
-    """Solve a few puzzles, to show what Ponder does."""
+    """Solve a few puzzles, play a Wumpus game, and run an experiment, to show what Ponder does."""
     from rich.console import Console
 
     from ponder.arena.problems import open_job
+    from ponder.arena.running import run
     from ponder.arena.solving import solve
-    from ponder.view.terminal import draw
+    from ponder.view.terminal import draw, draw_picture
 
     console, status = Console(highlight=False), 0
     with printing(as_json=False) as printer:
@@ -30,7 +35,29 @@ def demo() -> int:
             game = open_job(world, source, settings).problems[-1].game
             console.print(draw(game, game.start()), end="\n\n")
             status = max(status, report(solve(world, source, settings=settings), printer))
+
+        console.print("\nA Wumpus game, at the moment of the shot\n", style="bold")
+        (episode,) = run("wampa", map="S3", explain=True)
+        thought = episode.steps[episode.actions.index("shoot")].thought
+        assert thought.picture
+        console.print(draw_picture(thought.picture))
+        printer.remark(f"{thought.picture.legend}\n{thought.reason}")
+        printer.remark(f"It ends as {episode.outcome}, with {episode.score} points.")
+
+        console.print("\nThe burning ship: four bots, as the fire gets quicker\n", style="bold")
+        _experiment(printer)
         printer.remark(
             "\nCompiled code is cached, so a second run is quicker. Next, try: ponder play sokoban"
         )
     return status
+
+
+def _experiment(printer: Printer) -> None:
+    from ponder.arena.comparing import compare
+    from ponder.view.standings import describe
+
+    bots, folder = ["bot1", "bot2", "bot3", "bot4"], Path(tempfile.mkdtemp(prefix="ponder-demo-"))
+    command = f"ponder compare ship --agent {' --agent '.join(bots)} --set q={SWEEP} --trials 100 --seed 1"
+    done = compare("ship", bots, settings={"q": SWEEP}, trials=100, seed=1, out=folder, command=command)
+    printer.remark(describe("ship", done.records, done.overall, done.design.swept))
+    printer.remark(f"\nThe report is {folder / 'report.html'}")

@@ -23,13 +23,21 @@ from ponder.native import origins, shapes
 MISSING = object()
 
 
+_settled: dict[tuple[FunctionType, shapes.Shape], str] = {}
+
+
 def fingerprint(function: FunctionType, arguments: shapes.Shape) -> str:
+    if known := _settled.get((function, arguments)):
+        return known
     walk = _Walk()
     walk.note(_toolchain())
     walk.value(function)
     walk.shape(arguments)
     walk.attributes()
-    return walk.digest.hexdigest()[:32]
+    name = walk.digest.hexdigest()[:32]
+    if all(map(origins.is_built_in, walk.owners)) and not walk.has_closures:
+        _settled[function, arguments] = name  # Ponder's own code does not change while it runs
+    return name
 
 
 @functools.cache
@@ -49,6 +57,7 @@ class _Walk:
         self.seen: dict[int, tuple[int, Any]] = {}
         self.names = {"__call__", "__post_init__", "__compiled_as__", *CALLED_BY_AGENTS}
         self.owners: list[Any] = []
+        self.has_closures = False
 
     def note(self, *facts: object) -> None:
         self.digest.update(repr(facts).encode())
@@ -132,6 +141,7 @@ class _Walk:
 
     def function(self, function: FunctionType) -> None:
         code = function.__code__
+        self.has_closures |= any(name != "__class__" for name in code.co_freevars)
         self.values(cell.cell_contents for cell in function.__closure__ or () if _is_filled(cell))
         if origins.is_ponders(code.co_filename):
             self.note(code.co_firstlineno)

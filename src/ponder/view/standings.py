@@ -90,9 +90,8 @@ def verdicts(records: Sequence[Record]) -> list[str]:
     for record in ranked:
         if "could_win" in record["measures"] and (lost := round(record["trials"] * (1 - record["mean"]))):
             hopeless = round(record["trials"] * (1 - record["measures"]["could_win"]["mean"]))
-            lines.append(
-                f"{record['agent']} lost {count(lost, 'trial')}, of which {lost - hopeless:,} could have been won."
-            )
+            losses, avoidable = count(lost, "trial"), lost - hopeless
+            lines.append(f"{record['agent']} lost {losses}, of which {avoidable:,} could have been won.")
     return lines + [
         f"The regret of {each['agent']} is {_gap(each['regret'])}." for each in ranked if "regret" in each
     ]

@@ -40,7 +40,7 @@ def distance_left(walk: DangerousWalk, cell: int) -> int:
 class Bot4(Bot):
     def __init__(self, game: Ship, fires: int) -> None:
         super().__init__()
-        self.fires, self.seed, self.danger = fires, 0, np.zeros(MOST_CELLS, np.int32)
+        self.fires, self.seed, self.danger = fires, 0, np.empty(MOST_CELLS, np.int32)
         self.waits, self.horizon = fire.waits_for(max(game.q, SLOWEST_FIRE)), NEVER if game.q else 0
 
     def begin(self, seed: int) -> None:

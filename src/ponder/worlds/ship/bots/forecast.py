@@ -1,14 +1,13 @@
 """The bot that tries its moves against imagined fires. This code runs both compiled and interpreted."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ponder.core import chance
 from ponder.native.kernels import always_compiled
 from ponder.worlds.ship import fire
-from ponder.worlds.ship.bots.outlook import ANY_MOVE, Outlook, distances_from, outlook_of
+from ponder.worlds.ship.bots.outlook import ANY_MOVE, Outlook, outlook_of
 from ponder.worlds.ship.bots.paths import Walk
 from ponder.worlds.ship.bots.routes import ROUTES, ROUTES_A_MOVE, Routes, no_routes
 from ponder.worlds.ship.bots.sight import Sight

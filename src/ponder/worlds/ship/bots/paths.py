@@ -51,7 +51,7 @@ class Path:
     """The cells still to enter, the next one last."""
 
     def __init__(self) -> None:
-        self.cells, self.length = np.zeros(MOST_CELLS, np.int32), 0
+        self.cells, self.length = np.empty(MOST_CELLS, np.int32), 0
 
     def follow(self, cells: Any) -> bool:
         """Take these cells, in the order of entering them. Returns whether there are any."""
