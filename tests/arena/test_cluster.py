@@ -39,11 +39,11 @@ def dask(tmp_path_factory):
         def start(*arguments):
             line = [sys.executable, "-m", "dask", *arguments, *LOCAL, "--scheduler-file", "scheduler.json"]
             process = stack.enter_context(subprocess.Popen(line, cwd=home, stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
+            stack.callback(process.terminate)
             return process
 
         scheduler = start("scheduler", "--port", "0")
-        workers = [start("worker", "--nthreads", "2", "--no-nanny") for _ in range(2)]
+        workers = [start("worker", "--nthreads", "2", nanny) for nanny in ("--no-nanny", "--nanny")]
         while not (
             (home / "scheduler.json").exists() and (home / "scheduler.json").read_text().endswith("}")
         ):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,11 +59,14 @@ def test_list(ponder_):
     assert "wanted" in ponder_("list", "examples/jugs.py").output
 
 
-def test_demo(ponder_):
+def test_demo(ponder_, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     ran = ponder_("demo")
     assert ran.status == 0
     assert "31 moves, optimal" in ran.output
     assert "Solved 10 of 10" in ran.output
+    assert "It ends as rescued" in ran.output
+    assert "bot4" in Path(ran.output.split("The report is ")[1].splitlines()[0]).read_text(encoding="utf-8")
 
 
 def test_help_loads_neither_numba_nor_numpy():

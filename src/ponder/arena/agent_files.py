@@ -3,6 +3,7 @@
 import importlib
 import random
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +14,10 @@ import numpy as np
 from ponder.arena.snapshot import Snapshot
 from ponder.core.errors import AgentError, PonderError
 from ponder.core.files import read_bytes
-from ponder.core.user_code import IMPORTING, describe_error
+from ponder.core.user_code import describe_error
 
 NEVER_REPLACED = {"random", "numpy", "ponder", "__main__"}
+_one_at_a_time = threading.RLock()  # `sys.modules` and `random` belong to the whole process
 
 
 class AgentSource:
@@ -30,7 +32,7 @@ class AgentSource:
     @contextmanager
     def active(self) -> Iterator[None]:
         """While episodes reseed the global generators. The caller gets them back as they were."""
-        with IMPORTING:
+        with _one_at_a_time:
             python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
             try:
                 yield

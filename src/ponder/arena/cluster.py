@@ -6,19 +6,22 @@ scheduler imports none of them.
 
 import contextlib
 import hashlib
+import multiprocessing
 import pickle
 import tempfile
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ponder.arena import processes
 from ponder.arena.contestants import FILE
-from ponder.arena.experiment import Experiment, Field, Result, Task
+from ponder.arena.experiment import Experiment, Result, Task
 from ponder.arena.sources import file_in, files_of
-from ponder.core import cache, files, user_code
+from ponder.core import cache, files
 from ponder.core.errors import AgentError, InputError
 from ponder.native.origins import source_digest
 
@@ -84,7 +87,6 @@ def unpack(parcel: Parcel) -> Experiment:
                 files.write_new(Path(scratch, name, file), content)
             with contextlib.suppress(OSError):  # another worker was first
                 Path(scratch, name).rename(home / name)
-    user_code.forget(home)  # a worker outlives an experiment, and the next may have modules of the same names
 
     def arrive(reference: Any) -> Any:
         return reference.replace(HOME, str(home)) if isinstance(reference, str) else reference
@@ -96,18 +98,25 @@ def unpack(parcel: Parcel) -> Experiment:
     return replace(sent, world=arrive(sent.world), entries=entries, source=arrive(sent.source))
 
 
-_fields: dict[str, Field] = {}  # a worker's, by parcel
+_pools: dict[str, Any] = {}  # a worker's, by the name of the run
 _unpacking = threading.Lock()
 
 
 def _play(name: str, parcel: bytes, task: tuple[int, int, int]) -> list[Result]:
+    """In a process apart, since a worker's own threads draw from `random`, and it outlives the experiment."""
+    import distributed
+
     with _unpacking:
-        if name not in _fields:
-            _fields[name] = Field(unpack(pickle.loads(parcel)))
-            if len(_fields) > EXPERIMENTS_KEPT:
-                del _fields[next(iter(_fields))]
-        field = _fields[name]
-    return field.play(Task(task[0], range(*task[1:])))
+        if name not in _pools:
+            multiprocessing.current_process().daemon = False  # or it could start no process
+            _pools[name] = processes.start(
+                unpack(pickle.loads(parcel)), distributed.get_worker().state.nthreads
+            )
+            if len(_pools) > EXPERIMENTS_KEPT:
+                _pools.pop(next(iter(_pools))).shutdown(wait=False)
+        future = _pools[name].submit(processes.play, Task(task[0], range(*task[1:])))
+    results: list[Result] = future.result()
+    return results
 
 
 @contextlib.contextmanager
@@ -120,7 +129,7 @@ def connect(
     except ImportError:
         raise InputError("--cluster needs Dask. In Ponder's folder, run: pip install '.[cluster]'") from None
     parcel = pickle.dumps(pack(experiment))
-    name = hashlib.sha256(parcel).hexdigest()
+    name = uuid.uuid4().hex
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -140,8 +149,6 @@ def connect(
                 sum(client.nthreads().values()),
             )
         except distributed.KilledWorker:
-            raise AgentError(
-                "Several workers died on the same trials. An agent may have crashed them."
-            ) from None
+            raise AgentError("Several workers died while playing the same trials.") from None
         except (CancelledError, distributed.client.FutureCancelledError, distributed.comm.CommClosedError):
             raise InputError(f"The scheduler at {address} was lost.") from None

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections import Counter
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,6 @@ from ponder.arena.batch import Batch, Contestant
 from ponder.arena.contestants import Entry
 from ponder.arena.stage import Stage
 from ponder.core.settings import Settings
-from ponder.core.user_code import IMPORTING
 from ponder.worlds.catalog import find_world
 
 POINTS_KEPT = 3  # work moves through the points in order, so older ones are not needed again
@@ -85,10 +83,6 @@ class Field:
         results = []
         for hand in stage.hands(task.trials):
             started = time.perf_counter()
-            batches = [self._play(each, hand) for each in contestants]
+            batches = [each.play(hand) for each in contestants]
             results.append(Result(task.point, hand, batches, time.perf_counter() - started))
         return results
-
-    def _play(self, contestant: Contestant, trials: range) -> Batch:
-        with nullcontext() if contestant.is_threadable else IMPORTING:
-            return contestant.play(trials)

@@ -1,15 +1,13 @@
 """Shares an experiment's trials out among threads, processes or a cluster. Results come in order."""
 
-import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from ponder.arena import cluster
+from ponder.arena import cluster, processes
 from ponder.arena.experiment import Experiment, Field, Result, Task
 from ponder.core import workers
 from ponder.core.errors import AgentError
@@ -74,7 +72,12 @@ def play_all(
             if not running:
                 return
             task, future = running.popleft()
-            pace.note(task, results := workers.wait(future))
+            try:
+                pace.note(task, results := workers.wait(future))
+            except BrokenExecutor:
+                raise AgentError(
+                    "A process that was playing trials died. An agent may have crashed it."
+                ) from None
             yield from results
             if may_move and pace.seconds_left > SECONDS_WORTH_PROCESSES:
                 crew, may_move = stack.enter_context(_processes(field.experiment, cores)), False
@@ -94,26 +97,8 @@ def _threads(field: Field, cores: int) -> Iterator[Crew]:
 
 @contextmanager
 def _processes(experiment: Experiment, cores: int) -> Iterator[Crew]:
-    import loky
-
-    pool = loky.ProcessPoolExecutor(cores, timeout=10, initializer=_settle_in, initargs=[experiment])
+    pool = processes.start(experiment, cores)
     try:
-        yield Crew(partial(pool.submit, _play_in_worker), TASKS_A_CORE * cores)
-    except loky.BrokenProcessPool:
-        raise AgentError("A process that was playing trials died. An agent may have crashed it.") from None
+        yield Crew(partial(pool.submit, processes.play), TASKS_A_CORE * cores)
     finally:
         pool.shutdown(kill_workers=True)
-
-
-_fields: list[Field] = []  # a worker's one
-
-
-def _settle_in(experiment: Experiment) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    os.dup2(2, 1)  # an agent's prints must not land among the results
-    os.environ["PONDER_PROGRESS"] = "0"
-    _fields.append(Field(experiment))
-
-
-def _play_in_worker(task: Task) -> list[Result]:
-    return _fields[0].play(task)

@@ -3,7 +3,6 @@
 import hashlib
 import sys
 import sysconfig
-import threading
 import traceback
 from pathlib import Path
 from types import ModuleType
@@ -12,8 +11,6 @@ from typing import Any
 from ponder.core.errors import InputError, unknown
 from ponder.core.files import read_bytes
 
-IMPORTING = threading.RLock()
-"""Held while `sys.modules` and `sys.path` are arranged for one user's code."""
 _modules: dict[Path, tuple[bytes, ModuleType]] = {}
 
 
@@ -35,16 +32,6 @@ def load_module(path: Path) -> ModuleType:
         exec(compile(source, where, "exec", dont_inherit=True), vars(module))
         _modules[where] = source, module
     return _modules[where][1]
-
-
-def forget(folder: Path) -> None:
-    """Drop the modules that were loaded from within a folder, and stop looking there."""
-    with IMPORTING:
-        _modules.clear()
-        sys.path[:] = [each for each in sys.path if not each.startswith(str(folder))]
-        for name, module in list(sys.modules.items()):
-            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(folder)):
-                del sys.modules[name]
 
 
 def defined_in(module: ModuleType) -> dict[str, Any]:

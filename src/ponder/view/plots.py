@@ -99,7 +99,7 @@ class Plots:
         for axes, quantity in zip(sheet.panels, quantities, strict=True):
             values = _values(quantity, [self.results.agents[agent] for agent in agents])
             for row, (agent, (middle, low, high)) in enumerate(zip(agents, values.T, strict=True)):
-                style = self._style(agent) | {"markersize": 7, "linewidth": 2}
+                style: dict[str, Any] = self._style(agent) | {"markersize": 7, "linewidth": 2}
                 axes.plot([low, middle, high], [row] * 3, markevery=[1], **style)
             if quantity.is_gap:
                 axes.axvline(0, color=INK, linewidth=0.8, zorder=1)
@@ -201,7 +201,7 @@ def _is_finite(value: object) -> bool:
 
 def _values(quantity: Quantity, records: Sequence[Record]) -> np.ndarray:
     """Three rows: the estimates, and the low and high ends of their intervals."""
-    return np.array([numbers(quantity.of(record)) for record in records], float).T * quantity.scale
+    return np.asarray(np.array([numbers(quantity.of(each)) for each in records], float).T * quantity.scale)
 
 
 def _band(axes: Axes, across: np.ndarray, values: np.ndarray, style: dict[str, Any]) -> None:
