@@ -23,7 +23,9 @@ def describe(
     each_setting = f" at each of {len(records) // len(overall):,} settings" if overall else ""
     parts = [f"{world}: {count(first['trials'], 'trial')}{each_setting}, seed {first['seed']}"]
     parts += [_sweep(records, len(overall), swept), "Over the whole sweep:"] if overall else []
-    return "\n\n".join(filter(None, [*parts, _table(pooled), "\n".join(verdicts(pooled))]))
+    return "\n\n".join(
+        filter(None, [*parts, _table(pooled), "\n".join([*verdicts(pooled), *_avoidable(pooled)])])
+    )
 
 
 def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
@@ -87,14 +89,17 @@ def verdicts(records: Sequence[Record]) -> list[str]:
     else:
         pairs = list(itertools.pairwise(ranked))
     lines = [line for pair in pairs for line in (_verdict(*pair), *_efforts(*pair))]
-    for record in ranked:
-        if "could_win" in record["measures"] and (lost := round(record["trials"] * (1 - record["mean"]))):
-            hopeless = round(record["trials"] * (1 - record["measures"]["could_win"]["mean"]))
-            losses, avoidable = count(lost, "trial"), lost - hopeless
-            lines.append(f"{record['agent']} lost {losses}, of which {avoidable:,} could have been won.")
     return lines + [
         f"The regret of {each['agent']} is {_gap(each['regret'])}." for each in ranked if "regret" in each
     ]
+
+
+def _avoidable(records: Sequence[Record]) -> Iterator[str]:
+    for record in records:
+        if "could_win" in record["measures"] and (lost := round(record["trials"] * (1 - record["mean"]))):
+            hopeless = round(record["trials"] * (1 - record["measures"]["could_win"]["mean"]))
+            losses = count(lost, "trial")
+            yield f"{record['agent']} lost {losses}, of which {lost - hopeless:,} could have been won."
 
 
 def _verdict(first: Record, second: Record) -> str:
