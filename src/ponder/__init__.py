@@ -10,6 +10,7 @@ from ponder.agents.depth_first import DepthFirst
 from ponder.agents.idastar import IDAStar
 from ponder.agents.solver import Solver
 from ponder.core import bits, chance
+from ponder.core.decision import Decision
 from ponder.core.errors import (
     AgentError,
     BadIndexError,
@@ -65,6 +66,7 @@ __all__ = [
     "ChanceGame",
     "CompileError",
     "Contest",
+    "Decision",
     "DepthFirst",
     "Game",
     "GameError",

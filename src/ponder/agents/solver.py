@@ -61,6 +61,17 @@ def _solve_in_compiled_code(
     return plan
 
 
+def prepared_heuristic(heuristic: Any, game: Any, parameters: str) -> Any:
+    if heuristic is not None and not callable(heuristic):
+        raise GameError(f"A heuristic is a function of {parameters}, not {heuristic!r}.")
+    if is_compiled(game) and (isinstance(heuristic, partial) or inspect.ismethod(heuristic)):
+        raise CompileError(
+            "A partial or a bound method cannot be compiled as a heuristic. Use a plain function or a "
+            f"lambda of {parameters}. Pass a method of the game by its class, as in Game.estimate."
+        )
+    return heuristic.prepare(game) if hasattr(heuristic, "prepare") else heuristic
+
+
 class Solver(ABC):
     """A search for a sequence of actions that reaches a goal."""
 
@@ -71,16 +82,8 @@ class Solver(ABC):
     def prepared(self, game: Any) -> Self:
         """This solver, made ready for one game: a heuristic may refuse it here, or load its tables."""
         heuristic = getattr(self, "heuristic", None)
-        if heuristic is not None and not callable(heuristic):
-            raise GameError(f"A heuristic is a function of (game, state), not {heuristic!r}.")
-        if is_compiled(game) and (isinstance(heuristic, partial) or inspect.ismethod(heuristic)):
-            raise CompileError(
-                "A partial or a bound method cannot be compiled as a heuristic. Use a plain function or a "
-                "lambda of (game, state). Pass a method of the game by its class, as in Game.estimate."
-            )
-        if hasattr(heuristic, "prepare"):
-            return dataclasses.replace(self, heuristic=heuristic.prepare(game))  # type: ignore[type-var, union-attr]
-        return self
+        prepared = prepared_heuristic(heuristic, game, "(game, state)")
+        return self if prepared is heuristic else dataclasses.replace(self, heuristic=prepared)  # type: ignore[type-var]
 
     @compiled_as(_solve_in_compiled_code)
     def solve(

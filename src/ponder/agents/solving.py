@@ -44,7 +44,7 @@ def solve(solver: Solver, game: Any, state: Any, limits: Limits) -> Plan[Any, An
     if hasattr(game, "cost") and not callable(game.cost):
         raise GameError(f"{type(game).__name__}.cost must be a method of (state, action). Rename that field.")
     start = game.start() if state is None else state
-    _require_hashable(start)
+    require_hashable(start)
     if hasattr(game, "can_reach_goal") and not game.can_reach_goal(start):
         return Plan("unsolvable", message="The game can tell that no goal can be reached.")
     kind = _CompiledSearch if is_compiled(game) else _InterpretedSearch
@@ -209,7 +209,7 @@ def _replay(game: Any, start: Any, choices: Iterable[int]) -> tuple[list[Any], l
     )
 
 
-def _require_hashable(state: Any) -> None:
+def require_hashable(state: Any) -> None:
     try:
         hash(key(state))
     except TypeError as error:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ponder.agents.players import Player
-from ponder.arena.batch import UNFINISHED, Batch
+from ponder.arena.batch import UNFINISHED, Batch, Column
 from ponder.arena.deck import Hand
 from ponder.arena.episode import play
 from ponder.arena.seeds import Streams
@@ -37,11 +37,13 @@ class Recording:
         return action
 
 
-def _play_all(game: Any, player: Player, hand: Hand, streams: Streams, most_steps: int) -> tuple[Any, Any]:
+def _play_all(
+    game: Any, player: Player, span: Column, hand: Hand | None, streams: Streams, most_steps: int
+) -> tuple[Any, Any]:
     """The kernel: a row of numbers for each trial, and the actions of the last."""
     numbers, recording = vector(0.0), Recording(player, vector(0))
-    for trial in range(hand.span[0], hand.span[1]):
-        start = game.start_on(hand.map_of(trial))
+    for trial in range(span[0], span[1]):
+        start = game.start() if hand is None else game.start_on(hand.map_of(trial))
         end, steps = play(game, recording, start, streams.episode_seeds(trial), most_steps)
         numbers.append(float(game.ending(end)))
         numbers.append(float(game.score(end, 0)))
@@ -57,14 +59,24 @@ class CompiledPlay:
 
     def __init__(self, stage: Stage, make_player: Callable[[], Player], title: str, most_steps: int) -> None:
         self._outcomes, self._names = (*stage.game.ENDINGS, UNFINISHED), stage.measures()
-        self._deck = stage.deck()
-        self._call = Call(_play_all, stage.game, make_player(), self._deck.hand, stage.streams, most_steps)
+        self._deck, self._span = stage.deck() if stage.has_maps else None, np.zeros(2, np.int64)
+        self._call = Call(
+            _play_all,
+            stage.game,
+            make_player(),
+            self._span,
+            self._deck and self._deck.hand,
+            stage.streams,
+            most_steps,
+        )
         if not self._call.is_loaded():
             workers.wait(workers.start(lambda: self._call.load(f"{stage.world.name} with {title}")))
 
     def play(self, trials: range) -> tuple[Batch, list[int]]:
         """The results of as many trials as fit in the deck, and the last one's actions."""
-        self._deck.deal(trials)
+        self._span[:] = trials.start, trials.stop
+        if self._deck:
+            self._deck.deal(trials)
         started = time.perf_counter()
         with Workspace() as workspace:
             numbers, actions = self._call.run(workspace)

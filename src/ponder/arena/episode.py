@@ -29,14 +29,14 @@ def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_ste
 
 def drawn_outcome(game: Any, state: Any, uniform: float) -> Any:
     """What chance does, given a number from 0 to 1."""
-    outcomes = list(game.outcomes(state))
-    if abs(sum(probability for _, probability in outcomes) - 1) > 1e-6:
+    drawn, total = None, 0.0
+    for outcome, probability in game.outcomes(state):
+        if total <= uniform and probability > 0:
+            drawn = outcome
+        total += probability
+    if not abs(total - 1) < 1e-6:
         raise GameError("The probabilities that outcomes() gives must add up to 1.")
-    for action, probability in outcomes:
-        uniform -= probability
-        if uniform < 0:
-            return action
-    return outcomes[-1][0]
+    return drawn
 
 
 class PuzzleEpisode:

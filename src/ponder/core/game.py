@@ -62,6 +62,7 @@ CALLED_BY_AGENTS = (
     *("start", "actions", "result", "is_goal", "cost", "player", "is_over", "score", "outcomes", "percept"),
     *("actions_after", "can_reach_goal", "state_number", "state_count", "update", "search"),
     *("begin", "choose", "act", "draw", "start_on", "draw_on", "give_up", "ending", "measures"),
+    *("memory", "bounds", "candidates", "key", "points", "rollout", "successors", "players"),
 )
 """The methods and hooks that Ponder's own compiled code may call. A kernel's fingerprint starts from them."""
 
@@ -72,6 +73,13 @@ def require(game: object, methods: Sequence[str], agent: str) -> None:
     if missing := [name for name in methods if not callable(getattr(game, name, None))]:
         listed = " and ".join(f"{name}()" for name in missing)
         raise GameError(f"{agent} cannot play {type(game).__name__}, which has no method {listed}.")
+
+
+def moves_of(game: Any, state: Any) -> list[Any]:
+    """The legal actions, or what chance may do."""
+    if hasattr(game, "outcomes") and game.player(state) == CHANCE:
+        return [outcome for outcome, probability in game.outcomes(state) if probability]
+    return list(game.actions(state))
 
 
 def show(game: object, state: Any) -> str:

@@ -20,3 +20,6 @@ class Budget:
 
     def generate(self, count: int) -> None:
         self.counts[GENERATED] += count
+
+    def is_spent(self) -> bool:
+        return bool(self.counts[EXPANDED] >= self.counts[ALLOWED])

@@ -23,6 +23,34 @@ def vector(example: Item) -> list[Item]:
     return []
 
 
+def lasting_vector(example: Item) -> list[Item]:
+    """Like `vector`. Compiled, it has the items of the one made at this point of an earlier call."""
+    return []
+
+
+def fill(items: list[Item], count: int, item: Item) -> None:
+    """Make a vector hold `count` of one item."""
+    items[:] = [item] * count
+
+
+def bytes_each(items: list[Any]) -> int:
+    """What an item of a vector takes. In the interpreter this is a guess."""
+    return 256
+
+
+def prefetch(items: list[Any], index: int) -> None:
+    """Compiled, start to bring an item of a vector into the processor's cache."""
+
+
+def slot_of(state: Any, count: int) -> int:
+    """One of `range(count)`, by a hash of the state. Compiled, it is another."""
+    try:
+        code = hash((state,))
+    except TypeError:
+        code = hash((key(state),))
+    return code % count
+
+
 def node_vector() -> list[int]:
     """A vector of nodes' numbers, which take 4 bytes each when compiled."""
     return []
@@ -92,6 +120,11 @@ def frontier(priority: float, estimate: float, soon: tuple[list[Any], ...]) -> F
 
 def settled(game: Any, start: Item) -> Item:
     """The start. Compiled, it is widened to a type that holds every later state too."""
+    return start
+
+
+def settled_in_play(game: Any, start: Item) -> Item:
+    """Like `settled`, for a game in which chance may move too."""
     return start
 
 

@@ -4,7 +4,7 @@ import pickle
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any
 
@@ -34,18 +34,22 @@ class Call:
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         assert isinstance(function, FunctionType)
         self._function = function
-        values = [each.value if isinstance(each, AsState) else each for each in arguments]
-        marked = zip(values, arguments, strict=True)
-        items = (shapes.shape_of(value, state=isinstance(each, AsState)) for value, each in marked)
-        self._shape = shapes.Tuple(tuple(items), None)
+        values, self._shape = _shaped(arguments)
         self.key = fingerprint(function, self._shape)
         self._owners: list[np.ndarray[Any, Any]] = []
-        self._address = self._place(shapes.pack(self._shape, values, self._place))
-        self._values = values
+        self._rebound: list[np.ndarray[Any, Any]] = []
+        place = partial(_place, self._owners)
+        self._address, self._values = place(shapes.pack(self._shape, values, place)), values
 
-    def _place(self, content: np.ndarray[Any, Any] | list[Any]) -> int:
-        self._owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
-        return int(self._owners[-1].ctypes.data)
+    def rebind(self, first: int, *arguments: Any) -> bool:
+        """Replace the arguments from position `first` on, if the new ones have the same shapes."""
+        values, shape = _shaped(arguments)
+        if shape.items != self._shape.items[first:]:
+            return False
+        self._rebound = []
+        words = shapes.pack(shape, values, partial(_place, self._rebound))
+        self._owners[-1][len(self._owners[-1]) - len(words) :] = words
+        return True
 
     def is_loaded(self) -> bool:
         return self.key in _loaded
@@ -87,6 +91,20 @@ class Call:
     @cached_property
     def _changing_fields(self) -> list[tuple[Any, str, type, int]]:
         return list(shapes.changing_fields(self._shape, self._values))
+
+
+def _shaped(arguments: tuple[Any, ...]) -> tuple[list[Any], shapes.Tuple]:
+    values = [each.value if isinstance(each, AsState) else each for each in arguments]
+    marked = zip(values, arguments, strict=True)
+    return values, shapes.Tuple(
+        tuple(shapes.shape_of(value, state=isinstance(each, AsState)) for value, each in marked), None
+    )
+
+
+def _place(owners: list[np.ndarray[Any, Any]], content: np.ndarray[Any, Any] | list[Any]) -> int:
+    """The address of the content, which `owners` keeps alive."""
+    owners.append(content if isinstance(content, np.ndarray) else np.array(content, np.int64))
+    return int(owners[-1].ctypes.data)
 
 
 def run(title: str, function: Callable[..., Any], *arguments: Any) -> Any:

@@ -6,6 +6,7 @@ So nothing leaks when it raises, and Python has the last word on how much memory
 """
 
 import ctypes
+import weakref
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
@@ -50,7 +51,12 @@ class Workspace:
         self.address: int = self._words.ctypes.data
 
     def __enter__(self) -> "Workspace":
-        self._callback = GrowCallback(self._grow)
+        return self.open()
+
+    def open(self) -> "Workspace":
+        """For several calls. The memory is freed with the last reference."""
+        grow = weakref.WeakMethod(self._grow)
+        self._callback = GrowCallback(lambda vector, needed: grow()(vector, needed))  # type: ignore[misc]
         self._words[0, Control.GROW] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         return self
 

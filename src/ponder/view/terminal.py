@@ -18,10 +18,12 @@ GROUND = {
     "visited": (".", ""),
     "safe": ("ok", "cyan"),
     "fire": ("▲▲", "bold red"),
+    "slot": (". ", "bright_black"),
     "fog": ("░░", "bright_black"),
 }
 PIECES = {"player": ("@@", "bold cyan"), "box": ("[]", "bold yellow"), "placed": ("<>", "bold white on blue")}
 PIECES |= {"button": ("()", "bold white on blue"), "path": ("··", "bold cyan")}
+PIECES |= {"first": ("X ", "bold dark_orange"), "second": ("O ", "bold deep_sky_blue1")}
 ARROWS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 PIECES |= {f"facing {way}": (arrow, "bold reverse") for way, arrow in ARROWS.items()}
 LABELS = {"placed": "bold white on blue"}

@@ -8,7 +8,7 @@ from numba.core import cgutils, types
 
 from ponder.core import values as python_values
 from ponder.native import containers
-from ponder.native.compiler import advice, exactness, indexing, integers, kinds, rows
+from ponder.native.compiler import advice, exactness, indexing, integers, kinds, records, rows
 from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value, method, replaces
 from ponder.native.compiler.words import WORD
 
@@ -161,6 +161,12 @@ def _any_result(game: Any, state: Any) -> Any:
     raise StopIteration
 
 
+def _any_outcome(game: Any, state: Any) -> Any:
+    for outcome, _ in game.outcomes(state):
+        return game.result(state, outcome)
+    raise StopIteration
+
+
 def _any_cost(game: Any, state: Any) -> Any:
     if hasattr(game, "cost"):
         for action in game.actions(state):
@@ -171,6 +177,10 @@ def _any_cost(game: Any, state: Any) -> Any:
 @replaces(containers.settled)
 @Primitive
 def _settled(program: "Program", game: Type, start: Type) -> Operation:
+    return _converted(start, _settled_type(program, game, start), 1)
+
+
+def _settled_type(program: "Program", game: Type, start: Type) -> Type:
     """Widen the start's type until `result` brings nothing new, so that 0 may later become 0.5."""
     with program.blaming(game, "start"):
         kind, earlier = canonical(start), None
@@ -179,6 +189,17 @@ def _settled(program: "Program", game: Type, start: Type) -> Operation:
             following, _ = program.invoke(_any_result, (game, kind))
         with program.blaming(game, "result"):
             kind, earlier = joined(program, kind, following), kind
+    return kind
+
+
+@replaces(containers.settled_in_play)
+@Primitive
+def _settled_in_play(program: "Program", game: Type, start: Type) -> Operation:
+    kind, earlier = _settled_type(program, game, start), None
+    while kind != earlier and records.has(game, "outcomes"):
+        with program.blaming(game, "outcomes"):
+            following, _ = program.invoke(_any_outcome, (game, kind))
+        kind, earlier = _settled_type(program, game, joined(program, kind, following)), kind
     return _converted(start, kind, 1)
 
 

@@ -93,6 +93,11 @@ def _state_index(game: Any, start: Any, states: Any) -> Any:
     return HashIndex(states, vector(0), vector(0))
 
 
+@replaces(containers.slot_of)
+def _slot_of(state: Any, count: int) -> int:
+    return bits.shift_right(bits.multiply(bits.shift_right(digest(state), 32), count), 32)
+
+
 @replaces(containers.expected)
 def _expected(index: Any, items: Any) -> Iterator[Any]:
     for position in range(len(items)):

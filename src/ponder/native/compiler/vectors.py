@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
 
 
-def _new(item: Type, example: Type | None) -> Operation:
+def _new(item: Type, example: Type | None, is_lasting: bool = False) -> Operation:
     kind = kinds.Vector(item)
     if sum(getattr(leaf, "ndim", 0) for leaf in states.leaf_types(item)) > HEADER_WORDS - Header.LENGTHS:
         raise RefusalError(
@@ -51,7 +51,8 @@ def _new(item: Type, example: Type | None) -> Operation:
         for word, length in enumerate(lengths, Header.LENGTHS):
             vector.set(word, length)
         vector.set(Header.STRIDE, stride)
-        vector.set(Header.SIZE, WORD(0))
+        if not is_lasting:
+            vector.set(Header.SIZE, WORD(0))
         return builder.bitcast(header, cgutils.voidptr_t)
 
     return kind, emit
@@ -61,6 +62,36 @@ def _new(item: Type, example: Type | None) -> Operation:
 @Primitive
 def _vector(program: Any, example: Type) -> Operation:
     return _new(states.canonical(example), example)
+
+
+@replaces(containers.lasting_vector)
+@Primitive
+def _lasting_vector(program: Any, example: Type) -> Operation:
+    return _new(states.canonical(example), example, is_lasting=True)
+
+
+@replaces(containers.fill)
+def _fill(items: Any, count: int, item: Any) -> None:
+    items.clear()
+    _reserve(items, count)
+    for _ in range(count):
+        items.append(item)
+
+
+@Primitive
+def _reserve(program: Any, vector: Type, count: Type) -> Operation | None:
+    return _on(vector, types.none, Access.make_room)
+
+
+@replaces(containers.bytes_each)
+@Primitive
+def _bytes_each(program: Any, vector: Type) -> Operation | None:
+    return _on(vector, types.int64, Access.stride)
+
+
+@replaces(containers.prefetch)
+def _prefetch_one(items: Any, index: int) -> None:
+    prefetch((items,), index)
 
 
 @replaces(containers.node_vector)

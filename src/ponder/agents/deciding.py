@@ -1,0 +1,163 @@
+"""Runs a decider's search, compiled or not, within its time, and turns what it finds into a decision."""
+
+import dataclasses
+import itertools
+import math
+import sys
+import time
+from collections.abc import Iterable
+from concurrent.futures import Future
+from typing import Any
+
+import numpy as np
+
+from ponder.agents import agreement
+from ponder.agents.decider import BOUNDS, Decider, Findings, Turn
+from ponder.agents.solver import NO_NODE_LIMIT, prepared_heuristic
+from ponder.agents.solving import require_hashable
+from ponder.core import progress, workers
+from ponder.core.decision import Decision, Option
+from ponder.core.errors import GameError
+from ponder.core.game import CHANCE, require
+from ponder.core.limits import Limits
+from ponder.core.values import strict_numpy
+from ponder.native.budget import ALLOWED, EXPANDED, Budget
+from ponder.native.containers import recycle_vectors, settled_in_play
+from ponder.native.kernels import AsState, Call
+from ponder.native.marks import is_compiled
+from ponder.native.workspace import Workspace
+
+DEEPEST_RECURSION = 12_000  # as compiled code allows
+METHODS = ("actions", "result", "player", "is_over", "score")
+
+
+def _find(decider: Decider, game: Any, given: Any, turn: Turn) -> Findings:
+    """The kernel."""
+    recycle_vectors(0)
+    state = settled_in_play(game, given)
+    return decider.search(game, state, decider.memory(game, state), turn)
+
+
+class Session:
+    """A decider in one game, with its memory. One thread at a time may use it."""
+
+    def __init__(self, decider: Decider, game: Any) -> None:
+        require(game, METHODS, type(decider).__name__)
+        heuristic = prepared_heuristic(decider.heuristic, game, "(game, state, player)")
+        self.decider, self.game = dataclasses.replace(decider, heuristic=heuristic), game  # type: ignore[type-var]
+        self.seed, self.is_first = 0, True
+        self._counts: Any = np.zeros(3, np.int64) if is_compiled(game) else [0, 0, 0]
+        self._memory: Any = None  # compiled, a workspace
+        self._call: Call | None = None
+
+    def begin(self, seed: int) -> None:
+        """Start a new game."""
+        self.seed, self.is_first = seed, True
+
+    def decide(self, state: Any = None, *, wants_line: bool = True, seconds: float | None = None) -> Decision:
+        """`seconds` cuts short even a decider that has no time limit of its own."""
+        game = self.game
+        if state is None:
+            require(game, ["start"], type(self.decider).__name__)
+            state = game.start()
+        if game.is_over(state):
+            return Decision(None, game.score(state, 0), True)
+        if game.player(state) == CHANCE:
+            raise GameError(
+                "Chance is to move in this state, so there is nothing to decide. Draw its outcome first."
+            )
+        self.prepare(state, wants_line)
+        started = time.perf_counter()
+        findings = self.search(state, wants_line, started + (seconds or self.decider.seconds or math.inf))
+        actions = list(game.actions(state))
+        options = zip(actions, findings.options, strict=True)
+        return Decision(
+            action=actions[findings.choice],
+            value=findings.value + 0,
+            exact=bool(findings.is_exact),
+            line=_follow(game, state, findings.line),
+            options=[
+                Option(action, value + 0, BOUNDS[bound], visits) for action, (value, bound, visits) in options
+            ],
+            depth=findings.depth,
+            nodes=findings.nodes,
+            seconds=time.perf_counter() - started,
+        )
+
+    def prepare(self, state: Any, wants_line: bool) -> None:
+        """Whatever the clock does not count: checking the game, and compiling it."""
+        decider, game = self.decider, self.game
+        if self._memory is None:
+            require_hashable(state)
+            decider.check(game, state)
+        self._turn = Turn(Budget(self._counts), self.seed, self.is_first, wants_line)
+        if not is_compiled(game):
+            self._memory = self._memory or [decider.memory(game, state)]
+        elif not (self._call and self._call.rebind(2, AsState(state), self._turn)):
+            call = self._call = Call(_find, decider, game, AsState(state), self._turn)
+            if not call.is_loaded():
+                title = f"{type(game).__name__} with {type(decider).__name__}"
+                verify = lambda: agreement.require(game, decider.heuristic, state, in_play=True)  # noqa: E731
+                workers.wait(workers.start(lambda: call.load(title, verify)))
+            self._memory = Workspace(Limits().allows_memory).open()
+
+    def search(self, state: Any, wants_line: bool, deadline: float) -> Findings:
+        """Search on another thread, while this one keeps the clock."""
+        title = f"Thinking about {type(self.game).__name__}:"
+        with progress.task(title, lambda: f"{self._counts[EXPANDED]:,} positions"):
+            try:
+                future = self.start(state)
+                wait_until(deadline, [future])
+                self.stop()
+                return workers.wait(future)
+            except BaseException as error:
+                self.abandon()
+                if isinstance(error, MemoryError):
+                    raise GameError(
+                        "The search ran out of memory. Give it a depth, or a time limit."
+                    ) from None
+                raise
+
+    def start(self, state: Any) -> Future[Findings]:
+        """Call it after `prepare`."""
+        self._counts[:] = 0, 0, NO_NODE_LIMIT
+        self.is_first = False
+        return workers.start(self._run_compiled if self._call else lambda: self._run_interpreted(state))
+
+    def stop(self) -> None:
+        self._counts[ALLOWED] = -1
+
+    def abandon(self) -> None:
+        """After an error or Ctrl-C: the search may still be running, so nothing of it is used again."""
+        self.stop()
+        if isinstance(self._memory, Workspace):
+            self._memory.stop()
+        self._counts, self._memory, self._call, self.is_first = self._counts.copy(), None, None, True
+
+    def _run_compiled(self) -> Findings:
+        call, workspace = self._call, self._memory
+        assert call
+        *numbers, options, line = call.run(workspace)
+        return Findings(*numbers, workspace.read(options, "f8,i8,i8"), workspace.read(line, np.int64))  # type: ignore[call-arg]
+
+    def _run_interpreted(self, state: Any) -> Findings:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_RECURSION))
+        with strict_numpy():
+            return self.decider.search(self.game, state, self._memory[0], self._turn)
+
+
+def wait_until(deadline: float, futures: Iterable[Future[Any]]) -> None:
+    """Until all are done, or time is up."""
+    for future in futures:
+        while (left := deadline - time.perf_counter()) > 0 and not workers.is_done(
+            future, min(left, workers.TICK)
+        ):
+            workers.raise_if_cancelled()
+
+
+def _follow(game: Any, state: Any, choices: Iterable[int]) -> list[Any]:
+    actions = []
+    for choice in choices:
+        actions.append(next(itertools.islice(game.actions(state), choice, None)))
+        state = game.result(state, actions[-1])
+    return actions

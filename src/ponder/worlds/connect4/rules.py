@@ -1,0 +1,134 @@
+"""The rules of Connect Four, and its hooks for deciders. This code runs both compiled and interpreted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ponder.core import bits
+from ponder.core.errors import InputError
+from ponder.core.picture import Picture, Piece
+from ponder.native.marks import compiled
+from ponder.worlds.connect4.board import (
+    BOARD,
+    CELLS,
+    COLUMNS,
+    ROWS,
+    STRIDE,
+    column_of,
+    has_four,
+    mirrored,
+    playable,
+    threats,
+)
+
+CENTRE_FIRST = (3, 2, 4, 1, 5, 0, 6)
+SYMMETRIC_STONES = 8  # with more, a position's mirror image hardly ever comes up
+
+
+class Position(NamedTuple):
+    mine: int
+    """The stones of the player to move."""
+    taken: int
+
+
+@compiled
+@dataclass(frozen=True)
+class ConnectFour:
+    """An action is a column, from 0, and is named from 1."""
+
+    players = 2
+
+    def start(self) -> Position:
+        return Position(0, 0)
+
+    def actions(self, position: Position) -> Iterator[int]:
+        for column in range(COLUMNS):
+            if playable(position.taken) & column_of(column):
+                yield column
+
+    def result(self, position: Position, column: int) -> Position:
+        mine, taken = position
+        return Position(taken ^ mine, taken | playable(taken) & column_of(column))
+
+    def player(self, position: Position) -> int:
+        return bits.count(position.taken) & 1
+
+    def is_over(self, position: Position) -> bool:
+        return has_four(position.taken ^ position.mine) or position.taken == BOARD
+
+    def score(self, position: Position, player: int) -> int:
+        """0 for a draw, or else plus or minus 22 less the winner's stones, which rewards quick wins."""
+        winner = position.taken ^ position.mine
+        worth = has_four(winner) * (CELLS // 2 + 1 - bits.count(winner))
+        return -worth if player == self.player(position) else worth
+
+    def points(self, position: Position, player: int) -> float:
+        """1 for a win, 0.5 for a draw and 0 for a loss."""
+        score = self.score(position, player)
+        return 0.5 + 0.5 * (int(score > 0) - int(score < 0))
+
+    def bounds(self, position: Position) -> tuple[int, int]:
+        """The least and the most that the player to move can score."""
+        mine, taken = position
+        left = CELLS - bits.count(taken)
+        if threats(mine, taken) & playable(taken):
+            return (left + 1) // 2, (left + 1) // 2
+        if not safe_cells(position):
+            return -(left // 2), -(left // 2)
+        return -(max(left - 2, 0) // 2), (left - 1) // 2
+
+    def candidates(self, position: Position) -> Iterator[tuple[int, int]]:
+        """The moves that do not lose at once, ranked by the threats that they leave."""
+        mine, taken = position
+        cells = safe_cells(position)
+        for column in CENTRE_FIRST:
+            if cell := cells & column_of(column):
+                yield column, bits.count(threats(mine | cell, taken))
+
+    def key(self, position: Position) -> int:
+        """Adding `taken` marks each column's height, so only mirror images share a key."""
+        key = position.mine + position.taken
+        return min(key, mirrored(key)) if bits.count(position.taken) <= SYMMETRIC_STONES else key
+
+    def name(self, column: int) -> str:
+        return str(column + 1)
+
+    def after(self, moves: str) -> Position:
+        """The position after these columns, as in "4453"."""
+        position = self.start()
+        for number, digit in enumerate(moves, 1):
+            if digit not in "1234567":
+                raise InputError(f"move {number} is {digit!r}, but the columns are 1 to {COLUMNS}.")
+            if self.is_over(position):
+                raise InputError(f"move {number} comes after the end of the game.")
+            if int(digit) - 1 not in self.actions(position):
+                raise InputError(f"move {number} is in column {digit}, which is full.")
+            position = self.result(position, int(digit) - 1)
+        return position
+
+    def picture(self, position: Position) -> Picture:
+        first = position.taken ^ position.mine if self.player(position) else position.mine
+        stones = (
+            Piece(ROWS - 1 - row, column, "first" if first >> cell & 1 else "second")
+            for column in range(COLUMNS)
+            for row in range(ROWS)
+            if position.taken >> (cell := STRIDE * column + row) & 1
+        )
+        names = tuple(map(self.name, range(COLUMNS)))
+        return Picture((("slot",) * COLUMNS,) * ROWS, tuple(stones), column_names=names)
+
+    def show(self, position: Position) -> str:
+        marks = {
+            (each.row, each.column): "XO"[each.kind == "second"] for each in self.picture(position).pieces
+        }
+        rows = [" ".join(marks.get((row, column), ".") for column in range(COLUMNS)) for row in range(ROWS)]
+        return "\n".join([*rows, " ".join(map(self.name, range(COLUMNS)))])
+
+
+def safe_cells(position: Position) -> int:
+    """Where the player to move can play without letting the other win at once."""
+    mine, taken = position
+    cells, dangers = playable(taken), threats(taken ^ mine, taken)
+    if forced := cells & dangers:
+        cells = 0 if forced & (forced - 1) else forced
+    return cells & ~(dangers >> 1)
