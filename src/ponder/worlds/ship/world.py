@@ -9,7 +9,7 @@ from ponder.worlds.episodes import UPPER_BOUND, AgentKind, Episodes, Maps
 from ponder.worlds.ship import files, narration
 from ponder.worlds.ship.bots.clairvoyant import Clairvoyant
 from ponder.worlds.ship.bots.danger import Bot4
-from ponder.worlds.ship.bots.forecast import FIRES, Forecast
+from ponder.worlds.ship.bots.forecast import MOST_FIRES, Forecast
 from ponder.worlds.ship.bots.sight import Looking, sight_of
 from ponder.worlds.ship.bots.simple import Bot1, Bot2, Bot3
 from ponder.worlds.ship.chart import LONGEST_SIDE, SMALLEST_SIDE
@@ -37,7 +37,14 @@ WORLD = World(
             "forecast": AgentKind(
                 "Takes the move that wins in the most imagined fires",
                 lambda game, fires: Looking(Forecast(game, fires)),
-                [Setting("fires", "the most that it imagines for one choice", FIRES, whole_number(1, 10**5))],
+                [
+                    Setting(
+                        "fires",
+                        "the most that it imagines for one choice",
+                        MOST_FIRES,
+                        whole_number(1, 10**5),
+                    )
+                ],
                 is_heavy=True,
             ),
             "bot1": AgentKind("Follows one shortest path", lambda game: Looking(Bot1(BreadthFirst()))),

@@ -1,33 +1,41 @@
-"""The bot that tries its moves against imagined fires. This code runs both compiled and interpreted."""
+"""The ideal bot: it takes the move that wins most often in fires that it imagines from the present one.
+
+`outlook.py` imagines the fires and `race.py` keeps the score. This file decides when to think, and for how
+long. This code runs both compiled and interpreted.
+"""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from ponder.core import chance
 from ponder.native.kernels import always_compiled
 from ponder.worlds.ship import fire
-from ponder.worlds.ship.bots.outlook import ANY_MOVE, Outlook, outlook_of
+from ponder.worlds.ship.bots.outlook import ANY_MOVE, Outlook, distances_from, outlook_of
 from ponder.worlds.ship.bots.paths import Walk
-from ponder.worlds.ship.bots.routes import ROUTES, ROUTES_A_MOVE, Routes, no_routes
+from ponder.worlds.ship.bots.race import ROUTES_A_MOVE, Race, new_race
 from ponder.worlds.ship.bots.sight import Sight
 from ponder.worlds.ship.bots.simple import Bot
 from ponder.worlds.ship.chart import NEVER, steps_of
 from ponder.worlds.ship.rules import Ship
 
-FIRES = 256
-BATCH = 16
+FEWEST_FIRES, MOST_FIRES = 64, 512  # for one choice
+BATCH = 16  # fires between looks at the score
+NEGLIGIBLE = 0.01  # a gain in the chance of success that is not worth more fires
+PLAN_LASTS = 12  # steps at most, since the imagined fires may have missed a fork that matters
+DETOUR = 12  # it tries routes that add as many steps as the fire needs for this many cells
+FORKS_A_ROUTE = 32  # on a long route it passes closer forks by, so that time grows only with the ship's area
+SLOWEST_FIRE = 0.01  # a slower one is given no wider berth
 MAP_FIRES, MAP_HORIZON = 64, 200
 
 
 class Forecast(Bot):
-    def __init__(self, game: Ship, fires: int = FIRES) -> None:
+    def __init__(self, game: Ship, fires: int = MOST_FIRES) -> None:
         super().__init__()
         self.q, self.waits, self.certain = float(game.q), game.waits, fire.waits_for(1)
         self.fires, self.seed = fires, 0
-        self.chance, self.imagined, self.next_plan, self.burning = 0.0, 0, 0, 0
-        self.hope, self.sure, self.enough, self.detour, self.gap, self.least = 0.5, 2.5, 64, 10.0, 8, 16
-        self.plans = self.total = 0
+        self.chance, self.imagined, self.burning, self.next_plan = 0.0, 0, 0, 0
 
     def begin(self, seed: int) -> None:
         Bot.begin(self, seed)
@@ -42,83 +50,88 @@ class Forecast(Bot):
 
     @always_compiled("the forecast")
     def look_ahead(self, sight: Sight) -> None:
+        """Choose a path, and the step at which to think again."""
         outlook = outlook_of(sight, self.certain)
-        burning = int(np.count_nonzero(outlook.times == 0))
+        shortest, burning = int(outlook.distances[sight.bot]), outlook.burning
+        self.next_plan = sight.step + 1 + shortest // FORKS_A_ROUTE
         if self.path.length and burning == self.burning:
-            self.next_plan = sight.step + 1 + self.path.length // 32
-            return
+            return  # only news may change its mind, so it cannot go round in circles
         self.planned_at, self.burning, self.imagined = sight.step, burning, 0
-        shortest, lead = int(outlook.distances[sight.bot]), outlook.fire_distance()
+
         outlook.limit_routes(shortest)
-        direct = outlook.way_through(ANY_MOVE)
-        if shortest <= lead or self.q == 0:
+        direct, fire_distance = outlook.way_through(ANY_MOVE), outlook.fire_distance()
+        if shortest < fire_distance or self.q == 0:  # no fire can catch it
             self.path.follow(direct)
             self.chance, self.next_plan = 1.0, NEVER
             return
-        longest = self.longest_route(shortest, lead)
+
+        longest = max(self.longest_detour(shortest, fire_distance), shortest, self.path.length)
         outlook.limit_routes(longest)
-        routes = no_routes(longest)
-        held = -1
-        if self.path.length:
-            cells = self.path.cells[: self.path.length][::-1]
-            held = steps_of(sight.stride).index(int(cells[0]) - sight.bot)
-            routes.add(held, cells, 0)
-        best = self.race(outlook, routes, held * ROUTES_A_MOVE)
-        self.plans += 1
-        self.total += self.imagined
-        self.chance = self.worth(routes, best) / self.imagined
-        if routes.wins[best]:
-            self.path.follow(routes.route(best))
-            steps = min(routes.shared_steps(best), self.gap)
+        race = new_race(longest)
+        best = self.run(race, outlook)
+        self.chance = race.worth(best) / self.imagined
+        if race.wins[best]:
+            self.path.follow(race.route(best))
+            steps = min(race.steps_to_fork(best), PLAN_LASTS)
         else:
             self.path.follow(direct)
-            steps = self.gap
-        self.next_plan = sight.step + max(steps, self.path.length // 32)
+            steps = PLAN_LASTS
+        self.next_plan = sight.step + max(steps, shortest // FORKS_A_ROUTE)
 
-    def longest_route(self, shortest: int, lead: int) -> int:
-        q = max(self.q, 0.01)
-        button_lasts = (lead + math.sqrt(lead * (1 - q))) / q
-        return max(int(min(shortest + self.detour / q, button_lasts)), shortest, self.path.length)
+    def longest_detour(self, shortest: int, fire_distance: int) -> int:
+        """The longest route worth trying. The button seldom outlasts a fire that comes straight for it."""
+        q = max(self.q, SLOWEST_FIRE)
+        button_lasts = (fire_distance + math.sqrt(fire_distance * (1 - q))) / q
+        return int(min(shortest + DETOUR / q, button_lasts))
 
-    def worth(self, routes: Routes, slot: int) -> float:
-        return int(routes.move_wins[slot // ROUTES_A_MOVE]) * (
-            self.hope + (1 - self.hope) * routes.reliability(slot)
-        )
-
-    def race(self, outlook: Outlook, routes: Routes, held: int) -> int:
-        sight = outlook.sight
-        seed, running, best, winnable = chance.word(self.seed, sight.step), 0, 0, 0
-        for move in range(4):
-            running |= int(sight.is_clear(sight.bot + steps_of(sight.stride)[move])) << move
+    def run(self, race: Race, outlook: Outlook) -> int:
+        """Imagine fires until one move is left, or one route has missed no win. Returns the best slot."""
+        sight, old_move = outlook.sight, ANY_MOVE
+        if self.path.length:
+            old_plan = self.path.cells[: self.path.length][::-1]
+            old_move = steps_of(sight.stride).index(int(old_plan[0]) - sight.bot)
+            race.add(old_move, old_plan, 0)
+        seed, best, winnable = chance.word(self.seed, sight.step), 0, 0
         while self.imagined < self.fires:
-            outlook.imagine(self.waits, chance.word(seed, self.imagined))
-            self.imagined += 1
-            winners = 0
-            for move in range(4):
-                if running >> move & 1 and routes.try_move(move, outlook):
-                    winners |= 1 << move
-            winnable += winners > 0
-            for move in range(4):
-                for other in range(4):
-                    routes.only_wins[move, other] += winners >> move & ~winners >> other & 1
-            if self.imagined % 8 and self.imagined < self.fires:
-                continue
-            top = -1.0
-            for slot in range(ROUTES):
-                if routes.lengths[slot] and running >> (slot // ROUTES_A_MOVE) & 1:
-                    value = self.worth(routes, slot) + 0.01 * (slot == held) - 1e-7 * routes.lengths[slot]
-                    if value > top:
-                        best, top = slot, value
-            leader = best // ROUTES_A_MOVE
-            for move in range(4):
-                ahead, behind = int(routes.only_wins[leader, move]), int(routes.only_wins[move, leader])
-                if ahead - behind > self.sure * math.sqrt(ahead + behind):
-                    running &= ~(1 << move)
-            if running == 1 << leader and self.imagined >= self.least:
-                break
-            if self.imagined >= self.enough and routes.wins[best] == winnable:
+            for _ in range(min(BATCH, self.fires - self.imagined)):
+                outlook.imagine(self.waits, chance.word(seed, self.imagined))
+                winnable += race.score(outlook)
+                self.imagined += 1
+            best = race.leader(old_move)
+            rivals = race.drop_losers(best // ROUTES_A_MOVE, NEGLIGIBLE * self.imagined)
+            if self.imagined >= FEWEST_FIRES and (rivals == 0 or race.wins[best] == winnable):
                 break
         return best
 
     def explain(self, sight: Sight) -> str:
-        return f"It puts its chance at {self.chance:.0%}."
+        route = f"its route of {self.path.length + 1} step{'s' * (self.path.length > 0)}"
+        if self.imagined == 0:
+            reason = "The fire cannot spread" if self.q == 0 else "Even a fire with q = 1 would be too slow"
+            return f"{reason}, so {route} is sure to win."
+        when = "now" if self.planned_at == sight.step else f"after step {self.planned_at}"
+        fires = f"{self.imagined:,} fire{'s' * (self.imagined > 1)} imagined {when}"
+        if self.chance == 0:
+            return f"It found no way to win in {fires}, so {route} is the shortest."
+        return f"From {fires}, it puts its chance at {self.chance:.0%}, and does best on {route}."
+
+    def danger_map(self, sight: Sight) -> Any:
+        """For each cell, the chance that it burns by the time the bot could get there."""
+        burnt = np.zeros(sight.cell_count(), np.int32)
+        self.count_burnt(sight, burnt)
+        return burnt / MAP_FIRES
+
+    @always_compiled("the danger map")
+    def count_burnt(self, sight: Sight, burnt: Any) -> None:
+        present, edge = sight.present()
+        wheel = fire.new_wheel(len(present))
+        arrivals = distances_from(sight.bot, present, sight.stride, self.certain, wheel)
+        arrivals[sight.button] -= 1  # it is pressed before that step's fire spreads
+        for number in range(MAP_FIRES):
+            seed = chance.word(self.seed, ~number)
+            for cell, step in fire.spread(
+                present.copy(), edge, sight.stride, self.waits, seed, MAP_HORIZON, wheel
+            ):
+                burnt[cell] += step <= arrivals[cell]
+        for cell in range(len(present)):
+            if present[cell] == 0:
+                burnt[cell] = MAP_FIRES

@@ -20,6 +20,8 @@ ANY_MOVE = -1
 @dataclass(frozen=True)
 class Outlook:
     sight: Sight
+    burning: int
+    """How many cells burn."""
     edge: Times
     """The burning cells that can spread."""
     distances: Times
@@ -58,6 +60,11 @@ class Outlook:
                 break
         times[button] += 1  # it is pressed before that step's fire spreads
 
+    def is_too_late(self, move: int) -> bool:
+        """Whether the button burns, in the fire last imagined, before any route with this move gets there."""
+        ahead = self.sight.bot + steps_of(self.sight.stride)[move]
+        return bool(self.times[self.sight.button] <= 1 + int(self.distances[ahead]))
+
     def spares(self, route: Times) -> bool:
         """Whether a bot on this route would win, in the fire last imagined."""
         at = len(route)
@@ -74,7 +81,8 @@ def outlook_of(sight: Sight, certain: fire.Waits) -> Outlook:
     present, edge = sight.present()
     wheel = fire.new_wheel(len(present))
     distances = distances_from(sight.button, present, sight.stride, certain, wheel)
-    return Outlook(sight, edge, distances, np.empty_like(present), present, wheel)
+    burning = sum(int(time == 0) for time in present)
+    return Outlook(sight, burning, edge, distances, np.empty_like(present), present, wheel)
 
 
 def distances_from(source: int, present: Times, stride: int, certain: fire.Waits, wheel: fire.Wheel) -> Times:
