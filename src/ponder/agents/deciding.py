@@ -104,7 +104,7 @@ class Session:
     def search(self, state: Any, wants_line: bool, deadline: float) -> Findings:
         """Search on another thread, while this one keeps the clock."""
         title = f"Thinking about {type(self.game).__name__}:"
-        with progress.task(title, lambda: f"{self._counts[EXPANDED]:,} positions"):
+        with progress.task(title, lambda: f"{self.searched():,} positions"):
             try:
                 future = self.start(state)
                 wait_until(deadline, [future])
@@ -117,6 +117,9 @@ class Session:
                         "The search ran out of memory. Give it a depth, or a time limit."
                     ) from None
                 raise
+
+    def searched(self) -> int:
+        return int(self._counts[EXPANDED])
 
     def start(self, state: Any) -> Future[Findings]:
         """Call it after `prepare`."""
