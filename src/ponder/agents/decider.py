@@ -57,6 +57,10 @@ class Decider(ABC):
     def check(self, game: Any, state: Any) -> None:  # noqa: B027
         """Raise GameError for a game that this decider cannot play, and name one that can."""
 
+    def fitted(self, game: Any, state: Any) -> "Decider":
+        """This decider, with whatever it must learn of a game before it searches."""
+        return self
+
     def session(self, game: Any) -> "Session":
         """For many decisions in one game: it spares each the work of looking the compiled code up."""
         from ponder.agents.deciding import Session

@@ -90,6 +90,7 @@ class Session:
         if self._memory is None:
             require_hashable(state)
             decider.check(game, state)
+            decider = self.decider = decider.fitted(game, state)
         self._turn = Turn(Budget(self._counts), self.seed, self.is_first, wants_line)
         if not is_compiled(game):
             self._memory = self._memory or [decider.memory(game, state)]
