@@ -1,0 +1,167 @@
+"""The recursion of expectimax, to one depth. This code runs both compiled and interpreted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from ponder.agents.decider import NO_ACTIONS
+from ponder.agents.ratings import (
+    LOST,
+    MINE,
+    NEVER,
+    OPEN,
+    THEIRS,
+    WON,
+    Rating,
+    a_move_before,
+    checked,
+    guess,
+    no_choice,
+    no_outcome,
+    require_certainty,
+    with_choice,
+    with_outcome,
+)
+from ponder.agents.search import NOT_A_NUMBER
+from ponder.agents.transpositions import EMPTY, Table
+from ponder.core.errors import GameError
+from ponder.core.game import CHANCE
+from ponder.native.budget import Budget
+from ponder.native.containers import like, vector
+
+MOST_DRAWS = 255  # in a row. Chance may go round in circles, as in "roll again", and uses up no depth
+FIELD_BITS = NEVER.bit_length()
+IS_ABANDONED, IS_TAME, WORST_WIN, BEST_LOSS = range(4)
+NO_OUTCOMES = "player() says that chance is to move, but the game has no method outcomes()."
+TOO_MANY_PLAYERS = "Expectimax plays games for one player or two, numbered from 0. MCTS plays any number."
+
+
+@dataclass(frozen=True)
+class Lookahead:
+    game: Any
+    heuristic: Any
+    cutoff: float
+    me: int
+    has_rival: bool
+    table: Table
+    budget: Budget
+    seen: list[float]
+    """Indexed by IS_ABANDONED, IS_TAME, WORST_WIN and BEST_LOSS."""
+
+    def rate(self, state: Any, depth: int, likelihood: float, draws: int, room: int) -> Rating:
+        """`draws` counts chance's moves since a player's, and `room` is how many calls the stack has left."""
+        game = self.game
+        if depth == 0 or likelihood < self.cutoff or draws == MOST_DRAWS or game.is_over(state):
+            return self.at_a_glance(state)
+        is_found, rating = self.recall(state, depth, draws)
+        if is_found:
+            return rating
+        if room == 0 or self.seen[IS_ABANDONED] or not self.budget.expand():
+            self.seen[IS_ABANDONED] = 1.0
+            return guess(0.0)
+
+        if hasattr(game, "outcomes") and game.player(state) == CHANCE:
+            rating, total = no_outcome(), 0.0
+            for outcome, given in game.outcomes(state):
+                if probability := checked(given):
+                    child, reach = like(state, game.result(state, outcome)), likelihood * probability
+                    if depth == 1 and reach >= self.cutoff and is_players_turn(game, child):
+                        below = self.last_move(child)
+                    else:
+                        below = self.rate(child, depth, reach, draws + 1, room - 1)
+                    rating, total = with_outcome(rating, below, probability), total + probability
+            require_certainty(total)
+        else:
+            side = self.side_of(state)
+            rating = no_choice(side)
+            for child in children(game, state):
+                rating = with_choice(rating, self.rate(child, depth - 1, likelihood, 0, room - 1), side)
+            rating = a_move_before(required(rating))
+
+        if not self.seen[IS_ABANDONED]:
+            self.remember(state, depth, draws, rating)
+        return rating
+
+    def last_move(self, state: Any) -> Rating:
+        """Most positions are one move from the horizon, and cost less to rate than to call or look up."""
+        self.budget.expand()
+        side = self.side_of(state)
+        rating = no_choice(side)
+        for child in children(self.game, state):
+            rating = with_choice(rating, self.at_a_glance(child), side)
+        return a_move_before(required(rating))
+
+    def at_a_glance(self, state: Any) -> Rating:
+        if self.game.is_over(state):
+            return self.ending(state)
+        value = 0.0 if self.heuristic is None else float(self.heuristic(self.game, state, self.me))
+        if value != value:
+            raise GameError(NOT_A_NUMBER)
+        if self.has_rival and self.seen[IS_TAME]:
+            value = min(max(value, self.seen[BEST_LOSS]), self.seen[WORST_WIN])
+        return guess(value)
+
+    def tame_heuristic(self, root: Any) -> None:
+        """From now on a guess is worth no more than a win that the search has met, and no less than a loss."""
+        self.seen[IS_TAME] = 1.0
+        self.table.clear(root)
+
+    def free_heuristic(self, root: Any) -> None:
+        if self.seen[IS_TAME]:
+            self.seen[IS_TAME] = 0.0
+            self.table.clear(root)
+
+    def ending(self, state: Any) -> Rating:
+        score = float(self.game.score(state, self.me))
+        if not self.has_rival:
+            return Rating(score, 0, WON if score > 0 else LOST, 0)  # alone, a fate only breaks ties
+        lead = score - float(self.game.score(state, 1 - self.me))
+        if lead > 0:
+            self.seen[WORST_WIN] = min(self.seen[WORST_WIN], score)
+        elif lead < 0:
+            self.seen[BEST_LOSS] = max(self.seen[BEST_LOSS], score)
+        return Rating(score, 0, WON if lead > 0 else LOST if lead < 0 else OPEN, 0)
+
+    def side_of(self, state: Any) -> int:
+        player = self.game.player(state)
+        if not 0 <= player <= 1:
+            raise GameError(NO_OUTCOMES if player == CHANCE else TOO_MANY_PLAYERS)
+        return MINE if player == self.me else THEIRS
+
+    def recall(self, state: Any, depth: int, draws: int) -> tuple[bool, Rating]:
+        """A guess stands only for the same search again, and a proof for any that is as deep."""
+        value, note = self.table.find(state)
+        height, moves, fate = note & NEVER, note >> FIELD_BITS & NEVER, (note >> 2 * FIELD_BITS & 3) + LOST
+        fits = height <= depth or note >> 2 * FIELD_BITS + 2 == depth * MOST_DRAWS + draws
+        return note != EMPTY and fits, Rating(value, height, fate, moves)
+
+    def remember(self, state: Any, depth: int, draws: int, rating: Rating) -> None:
+        note = (depth * MOST_DRAWS + draws) << 2 | rating.fate - LOST
+        self.table.store(
+            state, rating.value, (note << FIELD_BITS | rating.moves) << FIELD_BITS | rating.height
+        )
+
+
+def nothing_seen() -> list[float]:
+    seen = vector(0.0)
+    for each in 0.0, 0.0, inf, -inf:
+        seen.append(each)
+    return seen
+
+
+def is_players_turn(game: Any, state: Any) -> bool:
+    return not game.is_over(state) and game.player(state) != CHANCE
+
+
+def children(game: Any, state: Any) -> Iterator[Any]:
+    """The results of a player's actions, in order. A game's `successors` may give them more quickly."""
+    has_hook = hasattr(game, "successors")
+    for each in game.successors(state) if has_hook else game.actions(state):
+        yield like(state, each if has_hook else game.result(state, each))
+
+
+def required(best: Rating) -> Rating:
+    if best.height < 0:
+        raise GameError(NO_ACTIONS)
+    return best

@@ -1,0 +1,78 @@
+"""What expectimax learns of a position, and how that adds up over choices and chances.
+
+This code runs both compiled and interpreted.
+"""
+
+from math import inf
+from typing import NamedTuple
+
+from ponder.core.errors import GameError
+
+LOST, OPEN, WON = -1, 0, 1
+MINE, THEIRS = 1, -1  # whose move it is, as the sign of what that player wants of the value
+NEVER = 2**14 - 1  # more moves than any search can be deep
+ROUNDING = 1e-12
+BAD_PROBABILITIES = "The probabilities that outcomes() gives must be 0 or more, and add up to 1."
+
+
+class Rating(NamedTuple):
+    """All of it is as the player who decides sees it."""
+
+    value: float
+    height: int
+    """The depth that it takes to prove the value, or NEVER if some of it is a guess."""
+    fate: int
+    """WON if the player can make sure of winning whatever chance does, and LOST if the other can."""
+    moves: int
+    """The most that the expected play takes to end the game, or NEVER."""
+
+
+def guess(value: float) -> Rating:
+    return Rating(value, NEVER, OPEN, NEVER)
+
+
+def no_choice(side: int) -> Rating:
+    """Any move is preferred to this."""
+    return Rating(-side * inf, -1, -side, NEVER)
+
+
+def is_preferred(rating: Rating, other: Rating, side: int) -> bool:
+    """Among equal values a winner hurries, or it could put its win off for ever, and a loser stalls."""
+    if rating.moves != other.moves and abs(rating.value - other.value) <= ROUNDING * abs(rating.value):
+        if rating.fate != other.fate:
+            return side * rating.fate > side * other.fate
+        return side * rating.fate * (other.moves - rating.moves) > 0
+    return side * rating.value > side * other.value
+
+
+def with_choice(best: Rating, rating: Rating, side: int) -> Rating:
+    """A position's rating, once its player has one more move to choose from."""
+    chosen = rating if is_preferred(rating, best, side) else best
+    fate = side * max(side * best.fate, side * rating.fate)
+    return Rating(chosen.value, max(best.height, rating.height), fate, chosen.moves)
+
+
+def a_move_before(rating: Rating) -> Rating:
+    return Rating(rating.value, min(rating.height + 1, NEVER), rating.fate, min(rating.moves + 1, NEVER))
+
+
+def no_outcome() -> Rating:
+    return Rating(0.0, -1, OPEN, 0)
+
+
+def with_outcome(mean: Rating, rating: Rating, probability: float) -> Rating:
+    """A position's rating, once one more thing that chance may do is counted."""
+    fate = rating.fate if mean.height < 0 or mean.fate == rating.fate else OPEN
+    value = mean.value + probability * rating.value
+    return Rating(value, max(mean.height, rating.height), fate, max(mean.moves, rating.moves))
+
+
+def checked(probability: float) -> float:
+    if not probability >= 0:
+        raise GameError(BAD_PROBABILITIES)
+    return float(probability)
+
+
+def require_certainty(total: float) -> None:
+    if not abs(total - 1) < 1e-6:
+        raise GameError(BAD_PROBABILITIES)
