@@ -25,7 +25,7 @@ BATCH = 16  # fires between looks at the score
 NEGLIGIBLE = 0.01  # a gain in the chance of success that is not worth more fires
 PLAN_LASTS = 12  # steps at most, since the imagined fires may have missed a fork that matters
 DETOUR = 12  # it tries routes that add as many steps as the fire needs for this many cells
-FORKS_A_ROUTE = 32  # on a long route it passes closer forks by, so that time grows only with the ship's area
+LONG_ROUTE = 100  # in steps
 SLOWEST_FIRE = 0.01  # a slower one is given no wider berth
 MAP_FIRES, MAP_HORIZON = 64, 200
 
@@ -53,7 +53,9 @@ class Forecast(Bot):
         """Choose a path, and the step at which to think again."""
         outlook = outlook_of(sight, self.certain)
         shortest, burning = int(outlook.distances[sight.bot]), outlook.burning
-        self.next_plan = sight.step + 1 + shortest // FORKS_A_ROUTE
+        # Far from the button it passes forks by, so that a large ship needs few more plans than a small one.
+        fewest_steps = max((shortest - LONG_ROUTE) // 4, 1)
+        self.next_plan = sight.step + fewest_steps
         if self.path.length and burning == self.burning:
             return  # only news may change its mind, so it cannot go round in circles
         self.planned_at, self.burning, self.imagined = sight.step, burning, 0
@@ -76,7 +78,7 @@ class Forecast(Bot):
         else:
             self.path.follow(direct)
             steps = PLAN_LASTS
-        self.next_plan = sight.step + max(steps, shortest // FORKS_A_ROUTE)
+        self.next_plan = sight.step + max(steps, fewest_steps)
 
     def longest_detour(self, shortest: int, fire_distance: int) -> int:
         """The longest route worth trying. The button seldom outlasts a fire that comes straight for it."""
