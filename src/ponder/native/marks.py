@@ -42,6 +42,16 @@ def is_stateful(cls: type) -> bool:
     return hasattr(cls, "__stateful__")
 
 
+def inlined(function: Function) -> Function:
+    """Copy a large function into its compiled callers, as small ones are, where it may simplify."""
+    setattr(function, "__inlined__", True)  # noqa: B010
+    return function
+
+
+def is_inlined(function: Callable[..., Any]) -> bool:
+    return hasattr(function, "__inlined__")
+
+
 def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
     """Make compiled code that calls the decorated function get `stand_in` instead."""
 

@@ -20,6 +20,7 @@ from ponder.native.compiler import advice, control, flattening
 from ponder.native.compiler.inference import Inference, Types
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.registry import Type, Value
+from ponder.native.marks import is_inlined
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -79,7 +80,7 @@ class Routine:
         except Exception as error:
             raise advice.for_statement(lower, error) from None
         lower.function.linkage = "internal"
-        if self.size < ALWAYS_INLINED and not self.is_recursive:
+        if (self.size < ALWAYS_INLINED or is_inlined(self.function)) and not self.is_recursive:
             lower.function.attributes.add("alwaysinline")
         return lower
 
