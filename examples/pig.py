@@ -1,4 +1,4 @@
-"""Pig, for two: roll a die as often as you dare, then hold to keep the points. A 1 loses the turn's points."""
+"""Pig, for two: roll a die as often as you dare, then hold to keep the points. A 1 loses them."""
 
 import math
 from dataclasses import dataclass

@@ -49,8 +49,8 @@ TOO_DEEP = "The game goes on too long for that depth. Give a smaller one, or non
 class Expectimax(Decider):
     """For one player, or two with opposed scores. With no limit it searches to the game's end.
 
-    `depth` counts players' moves. With `seconds` or `nodes` it searches one move deep, then two, and so on. It
-    starts no search that looks likely to take it past `nodes` positions, which adapts the depth to the
+    `depth` counts players' moves. With `seconds` or `nodes` it searches one move deep, then two, and so on.
+    It starts no search that looks likely to take it past `nodes` positions, which adapts the depth to the
     position and, unlike a clock, always gives the same move. A position whose probability is below `cutoff`
     is rated by the heuristic, however much depth is left.
     """
@@ -157,15 +157,15 @@ class Root:
         lookahead.free_heuristic(self.state)
         rating = self.rate_moves(self.state, depth, room, moves)
         choice = favourite(moves, MINE)
-        if lookahead.has_rival and lookahead.heuristic is not None and rating.height == NEVER:
-            # A heuristic on a larger scale than the scores may outbid a certain win, or hide a certain loss.
-            if rating.fate == WON or moves[choice][0].fate == LOST:
-                spared = favourite_not_lost(moves)
-                lookahead.tame_heuristic(self.state)
-                rating = self.rate_moves(self.state, depth, room, moves)
-                choice = favourite(moves, MINE)
-                if not is_preferred(moves[choice][0], moves[spared][0], MINE):
-                    choice = spared  # taming makes many values equal
+        # A heuristic on a larger scale than the scores may outbid a certain win, or look worse than a loss.
+        is_decisive = lookahead.has_rival and (rating.fate == WON or moves[choice][0].fate == LOST)
+        if is_decisive and lookahead.heuristic is not None and rating.height == NEVER:
+            spared = favourite_not_lost(moves)
+            lookahead.tame_heuristic(self.state)
+            rating = self.rate_moves(self.state, depth, room, moves)
+            choice = favourite(moves, MINE)
+            if not is_preferred(moves[choice][0], moves[spared][0], MINE):
+                choice = spared  # taming makes many values equal
         if not lookahead.seen[IS_ABANDONED]:
             self.note(moves, choice)
         recycle_vectors(mark)

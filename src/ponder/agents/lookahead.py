@@ -29,6 +29,7 @@ from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.native.budget import Budget
 from ponder.native.containers import like, vector
+from ponder.native.marks import inlined
 
 MOST_DRAWS = 255  # in a row. Chance may go round in circles, as in "roll again", and uses up no depth
 FIELD_BITS = NEVER.bit_length()
@@ -83,6 +84,7 @@ class Lookahead:
             self.remember(state, depth, draws, rating)
         return rating
 
+    @inlined
     def last_move(self, state: Any) -> Rating:
         """Most positions are one move from the horizon, and cost less to rate than to call or look up."""
         self.budget.expand()
@@ -92,6 +94,7 @@ class Lookahead:
             rating = with_choice(rating, self.at_a_glance(child), side)
         return a_move_before(required(rating))
 
+    @inlined
     def at_a_glance(self, state: Any) -> Rating:
         if self.game.is_over(state):
             return self.ending(state)
@@ -103,7 +106,7 @@ class Lookahead:
         return guess(value)
 
     def tame_heuristic(self, root: Any) -> None:
-        """From now on a guess is worth no more than a win that the search has met, and no less than a loss."""
+        """From now on no guess is worth more than a win that the search has met, or less than a loss."""
         self.seen[IS_TAME] = 1.0
         self.table.clear(root)
 
@@ -150,6 +153,7 @@ def nothing_seen() -> list[float]:
     return seen
 
 
+@inlined
 def is_players_turn(game: Any, state: Any) -> bool:
     return not game.is_over(state) and game.player(state) != CHANCE
 

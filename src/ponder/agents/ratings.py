@@ -42,14 +42,16 @@ def is_preferred(rating: Rating, other: Rating, side: int) -> bool:
         if rating.fate != other.fate:
             return side * rating.fate > side * other.fate
         return side * rating.fate * (other.moves - rating.moves) > 0
-    return side * rating.value > side * other.value
+    return rating.value > other.value if side == MINE else rating.value < other.value
 
 
 def with_choice(best: Rating, rating: Rating, side: int) -> Rating:
     """A position's rating, once its player has one more move to choose from."""
-    chosen = rating if is_preferred(rating, best, side) else best
-    fate = side * max(side * best.fate, side * rating.fate)
-    return Rating(chosen.value, max(best.height, rating.height), fate, chosen.moves)
+    moves = rating.moves if is_preferred(rating, best, side) else best.moves
+    height = max(best.height, rating.height)
+    if side == MINE:
+        return Rating(max(best.value, rating.value), height, max(best.fate, rating.fate), moves)
+    return Rating(min(best.value, rating.value), height, min(best.fate, rating.fate), moves)
 
 
 def a_move_before(rating: Rating) -> Rating:

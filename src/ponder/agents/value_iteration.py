@@ -1,8 +1,8 @@
 """Solves a whole game of chance at once, for one whose positions repeat or that is too long for recursion.
 
 Every position starts with a lower and an upper bound, and each sweep tightens them from those of its moves.
-Where the two meet, the value is proved. They stay apart only where a player can keep the game from ending, and
-play that never ends is worth 0. This code runs both compiled and interpreted.
+Where the two meet, the value is proved. They stay apart only where a player can keep the game from ending,
+and play that never ends is worth 0. This code runs both compiled and interpreted.
 """
 
 from dataclasses import dataclass

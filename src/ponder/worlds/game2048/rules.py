@@ -8,7 +8,7 @@ from ponder.core import bits
 from ponder.core.errors import InputError
 from ponder.core.game import CHANCE
 from ponder.core.picture import Picture, Piece
-from ponder.native.marks import compiled
+from ponder.native.marks import compiled, inlined
 from ponder.worlds.game2048.board import (
     CELL_BITS,
     CELLS,
@@ -41,7 +41,7 @@ class Position(NamedTuple):
 @compiled
 @dataclass(frozen=True)
 class Game2048:
-    """The actions 0 to 3 are up, down, left and right. The largest tile is 32768: two of those do not merge."""
+    """Actions 0 to 3 are up, down, left and right. The largest tile is 32768: two of those do not merge."""
 
     players = 1
     ENDINGS = tuple(map(str, TILES[1:]))
@@ -74,17 +74,15 @@ class Game2048:
         return Position(board | bits.shift_left(rank, CELL_BITS * cell), unearned + earned_by(rank), due - 1)
 
     def successors(self, position: Position) -> Iterator[Position]:
-        """The results of the actions, with each slide made once, and written out so that none branches."""
+        """The results of the actions, with each slide made once."""
         board, unearned, _ = position
         for after in slid(board, UP), slid(board, DOWN), slid(board, LEFT), slid(board, RIGHT):
             if after != board:
                 yield Position(after, unearned, 1)
 
+    @inlined
     def is_over(self, position: Position) -> bool:
-        board = position.board
-        if position.due or empty_cells(board):
-            return False
-        return slid(board, LEFT) == board and slid(board, UP) == board  # if full, the other two ways agree
+        return not position.due and not empty_cells(position.board) and not can_merge(position.board)
 
     def score(self, position: Position, player: int = 0) -> int:
         """The sum of the tiles that merging has made."""
@@ -132,6 +130,10 @@ class Game2048:
 def earned_by(rank: int) -> int:
     """The score for building a tile from twos: each round of merging adds the tile's own number."""
     return max(rank - 1, 0) << rank
+
+
+def can_merge(full_board: int) -> bool:
+    return slid(full_board, LEFT) != full_board or slid(full_board, UP) != full_board
 
 
 def top_rank(board: int) -> int:
