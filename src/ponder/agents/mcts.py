@@ -22,6 +22,7 @@ from ponder.core.decision import Decision
 from ponder.core.errors import InputError
 from ponder.core.game import CHANCE
 from ponder.native.budget import Budget
+from ponder.native.containers import prefetch
 from ponder.native.marks import PYTHON_ONLY
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ UNLIMITED = 2**62
 USUAL_ROLLOUT_MOVES = 500
 CHECKED_SIMULATIONS = 50  # at each move, these check that a rollout policy's actions are legal
 SMALLEST_SHARE, MOST_TREES = 500_000, 16
-URGES = [math.sqrt(math.log(visits + 2)) for visits in range(1024)]  # most nodes have few visits
+ROOT_LOGS = [math.sqrt(max(length - 0.5, 1) * math.log(2)) for length in range(64)]
+"""About sqrt(ln(n)), by the bit length of n. The true function would take a tenth of the time."""
 
 
 @dataclass(frozen=True)
@@ -202,10 +204,11 @@ def _select(tree: Tree, node: int, weight: float, loss: float, ceiling: float) -
     """
     tallies, visits = tree.tallies, tree.tallies[node][2]
     first, count, _, _ = tree.links[node]
-    weight *= URGES[visits] if visits < len(URGES) else math.sqrt(math.log(visits + 2))
+    weight *= ROOT_LOGS[visits.bit_length()]
     chosen, highest, proved, proved_value = NO_NODE, -math.inf, NO_NODE, loss
     for child in range(first, first + count):
         value, doubt, _, proof = tallies[child]
+        prefetch(tree.links, child)
         if proof < ceiling:
             bound = value + weight * doubt
             if bound > highest:

@@ -60,7 +60,7 @@ class Payoffs:
         return highest - lowest if highest > lowest else ALL_ALIKE
 
     def loss_and_win(self, game: Any) -> tuple[float, float]:
-        """Without `points` they are presumed, from the endings so far, once it is clear that players compete."""
+        """Without `points` they are presumed from the endings so far, once any has had a winner."""
         if hasattr(game, "points"):
             return 0.0, 1.0
         lowest, highest, has_winner = self.endings[0]

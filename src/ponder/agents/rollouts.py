@@ -23,7 +23,7 @@ def next_random(random: int) -> int:
 def play_out(
     game: Any, start: Any, policy: Any, moves: int, random: int, is_checked: bool, budget: Budget
 ) -> tuple[Any, bool]:
-    """The state at the game's end, after so many players' moves, or when time is up; and whether it is over."""
+    """The state once the game, the players' `moves` or the time run out, and whether it is an ending."""
     state, draws = start, 0
     while not game.is_over(state):
         random = next_random(random)
