@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ponder.native.containers import notice_other_threads
+
 EXPANDED, GENERATED, ALLOWED = range(3)
 
 
@@ -22,4 +24,5 @@ class Budget:
         self.counts[GENERATED] += count
 
     def is_spent(self) -> bool:
+        notice_other_threads()
         return bool(self.counts[EXPANDED] >= self.counts[ALLOWED])

@@ -42,6 +42,10 @@ def prefetch(items: list[Any], index: int) -> None:
     """Compiled, start to bring an item of a vector into the processor's cache."""
 
 
+def notice_other_threads() -> None:
+    """Compiled, make what follows read memory afresh, where a loop would else read it once."""
+
+
 def slot_of(state: Any, count: int) -> int:
     """One of `range(count)`, by a hash of the state. Compiled, it is another."""
     try:

@@ -94,6 +94,15 @@ def _prefetch_one(items: Any, index: int) -> None:
     prefetch((items,), index)
 
 
+@replaces(containers.notice_other_threads)
+@Primitive
+def _notice_other_threads(program: Any) -> Operation:
+    def emit(lower: "Lowering", values: list[Value]) -> None:
+        lower.builder.fence("acquire")
+
+    return types.none, emit
+
+
 @replaces(containers.node_vector)
 @Primitive
 def _node_vector(program: Any) -> Operation:
