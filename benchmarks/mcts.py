@@ -117,10 +117,8 @@ def match(decider, peer_simulations, games):
 
 
 def strength(options):
-    """Each side's count of simulations is set so that its mean move takes the same CPU time in a trial."""
-    counts = [int(rate(ConnectFour(), 20_000) * MOVE_SECONDS), int(peer_rate(2000) * MOVE_SECONDS)]
-    _, seconds = match(MCTS(counts[0]), counts[1], GAMES // 10)
-    ours, theirs = (int(count * MOVE_SECONDS / taken) for count, taken in zip(counts, seconds, strict=True))
+    """Each side runs as many simulations a move as it can from the start in MOVE_SECONDS of CPU time."""
+    ours, theirs = int(rate(ConnectFour(), 20_000) * MOVE_SECONDS), int(peer_rate(1000) * MOVE_SECONDS)
     points, seconds = match(MCTS(ours), theirs, GAMES)
     share, results = sum(points) / GAMES, "/".join(str(points.count(each)) for each in (1, 0.5, 0))
     yield Row(

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ponder.agents.decider import Decider, Findings, Turn, require_positive
 from ponder.agents.mcts_findings import findings_of, merged
 from ponder.agents.mcts_payoffs import most_possible
-from ponder.agents.mcts_proofs import drawn_child, prove, proved_ending
+from ponder.agents.mcts_proofs import drawn_child, prove, proved_ending, stakes
 from ponder.agents.mcts_tree import AT_ROOT, IN_GAME, NO_NODE, ROOT, Tree, new_tree
 from ponder.agents.rollouts import RANDOM_BITS, next_random, play_out
 from ponder.core import bits, chance
@@ -147,53 +147,57 @@ class MCTS(Decider):
 
     def _simulate(self, game: Any, tree: Tree, random: int, may_grow: bool, budget: Budget) -> bool:
         """One simulation, unless time runs out."""
-        path, payoffs = tree.path, tree.payoffs
-        loss, win = payoffs.loss_and_win(game)
-        # Once the root's value is presumed, all that is left to do is to put that to the test.
-        ceiling = most_possible(game) if tree.tallies[ROOT][3] >= win else win
+        leaf, is_proved, random = self._descend(game, tree, random, may_grow)
+        if is_proved:
+            state, is_over = proved_ending(tree, leaf, random), True
+        else:
+            is_checked = tree.simulations[AT_ROOT] < CHECKED_SIMULATIONS
+            state, is_over = play_out(
+                game, tree.states[leaf], self.rollout, self.longest_rollout, random, is_checked, budget
+            )
+        if is_over:
+            tree.payoffs.score(game, state, self.heuristic)
+        elif budget.is_spent():
+            return False
+        else:
+            tree.payoffs.estimate(game, state, self.heuristic)
+        self._back_up(game, tree, random, is_proved)
+        return True
 
-        node, chooser, better, is_proved = ROOT, CHANCE, NO_NODE, False
-        path.clear()
-        while not is_proved:
-            path.append((node, chooser, better))
+    def _descend(self, game: Any, tree: Tree, random: int, may_grow: bool) -> tuple[int, bool, int]:
+        """Fill the tree's path. Returns its last node, whether that is now proved, and the random number."""
+        node, chooser, better = ROOT, CHANCE, NO_NODE
+        loss, _, ceiling = stakes(game, tree)
+        tree.path.clear()
+        while True:
+            tree.path.append((node, chooser, better))
             random = next_random(random)
             if tree.links[node][1] == 0:
-                # The root's children are expanded at once, which shows any loss in one.
-                if not may_grow or (tree.tallies[node][2] == 0 and len(path) > 2):
-                    break
+                # A leaf grows at its second visit; the root's children at once, which shows any loss in one.
+                if not may_grow or (tree.tallies[node][2] == 0 and len(tree.path) > 2):
+                    return node, False, random
                 tree.expand(game, node, random ^ RANDOM_BITS)
+                loss, _, ceiling = stakes(game, tree)
             player = tree.links[node][2]
             if hasattr(game, "outcomes") and player == CHANCE:
                 child, better = _draw(tree, node, random, ceiling)
             else:
-                child, better = _select(tree, node, self.exploration * payoffs.spread(player), loss, ceiling)
+                weight = self.exploration * tree.payoffs.spread(player)
+                child, better = _select(tree, node, weight, loss, ceiling)
             if child == NO_NODE:
-                is_proved = prove(game, tree, node, chooser, ceiling)
-            else:
-                node, chooser = child, player
+                return node, prove(game, tree, node, chooser, ceiling), random
+            node, chooser = child, player
 
-        if is_proved:
-            state, is_over = proved_ending(tree, node, random), True
-        else:
-            is_checked = tree.simulations[AT_ROOT] < CHECKED_SIMULATIONS
-            state, is_over = play_out(
-                game, tree.states[node], self.rollout, self.longest_rollout, random, is_checked, budget
-            )
-        if is_over:
-            payoffs.score(game, state, self.heuristic)
-        elif budget.is_spent():
-            return False
-        else:
-            payoffs.estimate(game, state, self.heuristic)
-
-        for step in range(len(path) - 1, -1, -1):
-            node, chooser, better = path[step]
-            if is_proved and step < len(path) - 1:
+    def _back_up(self, game: Any, tree: Tree, random: int, is_proved: bool) -> None:
+        """Credit each node on the path with its chooser's payoff, and carry a proof as far as it goes."""
+        _, win, ceiling = stakes(game, tree)
+        for step in range(len(tree.path) - 1, -1, -1):
+            node, chooser, better = tree.path[step]
+            if is_proved and step < len(tree.path) - 1:
                 is_proved = prove(game, tree, node, chooser, ceiling)
             _credit(tree, node, chooser, win)
             if better != NO_NODE and step > 1:
-                payoffs.score(game, proved_ending(tree, better, random), self.heuristic)
-        return True
+                tree.payoffs.score(game, proved_ending(tree, better, random), self.heuristic)
 
 
 def _select(tree: Tree, node: int, weight: float, loss: float, ceiling: float) -> tuple[int, int]:

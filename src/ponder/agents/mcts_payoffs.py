@@ -66,7 +66,8 @@ class Payoffs:
         lowest, highest, has_winner = self.endings[0]
         return (lowest, highest) if has_winner else (-math.inf, math.inf)
 
-    def score(self, game: Any, ending: Any, heuristic: Any) -> None:
+    def note(self, game: Any, ending: Any) -> tuple[float, float]:
+        """Find each player's worth in an ending, and return the worst and the best."""
         worst, best = math.inf, -math.inf
         for player in range(len(self.latest)):
             value = self.latest[player] = worth(game, ending, player)
@@ -74,13 +75,17 @@ class Payoffs:
         if not hasattr(game, "points"):
             lowest, highest, has_winner = self.endings[0]
             self.endings[0] = min(lowest, worst), max(highest, best), has_winner or best > worst
+        return worst, best
+
+    def score(self, game: Any, ending: Any, heuristic: Any) -> None:
+        worst, best = self.note(game, ending)
         for player in range(len(self.latest)):
             value = self.latest[player]
-            if heuristic is not None and best > worst:  # a win is as good as any estimate, on any scale
-                lowest, highest = self.ranges[player]
-                value = (
-                    max(value, highest) if value == best else min(value, lowest) if value == worst else value
-                )
+            if heuristic is not None and best > worst:  # no estimate, on any scale, outdoes a win or a loss
+                if value == best:
+                    value = max(value, self.ranges[player][1])
+                elif value == worst:
+                    value = min(value, self.ranges[player][0])
             self._pay(player, value)
 
     def estimate(self, game: Any, state: Any, heuristic: Any) -> None:

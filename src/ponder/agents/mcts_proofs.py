@@ -9,11 +9,17 @@ relied on there being none, without any being visited.
 import math
 from typing import Any
 
-from ponder.agents.mcts_payoffs import worth
-from ponder.agents.mcts_tree import NO_NODE, NOBODY, PROVED, Tree
+from ponder.agents.mcts_payoffs import most_possible, worth
+from ponder.agents.mcts_tree import NO_NODE, NOBODY, PROVED, ROOT, Tree
 from ponder.agents.rollouts import TO_FRACTION, next_random
 from ponder.core.game import CHANCE
 from ponder.native.containers import recycle_vectors, vector, vectors_in_use
+
+
+def stakes(game: Any, tree: Tree) -> tuple[float, float, float]:
+    """A loss, a win and the ceiling. Once the root's value is presumed, what is left is to test that."""
+    loss, win = tree.payoffs.loss_and_win(game)
+    return loss, win, most_possible(game) if tree.tallies[ROOT][3] >= win else win
 
 
 def prove(game: Any, tree: Tree, node: int, chooser: int, ceiling: float) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
-from ponder.agents.mcts_payoffs import Payoffs, new_payoffs, worth
+from ponder.agents.mcts_payoffs import Payoffs, new_payoffs
 from ponder.agents.rollouts import BAD_PROBABILITIES, next_random, require_whole
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
@@ -91,7 +91,8 @@ class Tree:
     def _add(self, game: Any, state: Any, chooser: int, doubt: float) -> None:
         player, value, proof = NOBODY, 0.0, UNPROVED
         if game.is_over(state):
-            value, proof = 0.0 if chooser == CHANCE else worth(game, state, chooser), PROVED
+            self.payoffs.note(game, state)
+            value, proof = 0.0 if chooser == CHANCE else self.payoffs.latest[chooser], PROVED
         else:
             player = int(game.player(state))
             if player < (CHANCE if hasattr(game, "outcomes") else 0):
