@@ -7,7 +7,10 @@ from ponder.agents.astar import AStar
 from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.depth_first import DepthFirst
+from ponder.agents.expectimax import Expectimax
 from ponder.agents.idastar import IDAStar
+from ponder.agents.mcts import MCTS
+from ponder.agents.minimax import Minimax
 from ponder.agents.solver import Solver
 from ponder.core import bits, chance
 from ponder.core.decision import Decision
@@ -58,6 +61,7 @@ def __getattr__(name: str) -> Any:
 
 __all__ = [
     "CHANCE",
+    "MCTS",
     "AStar",
     "AgentError",
     "BadIndexError",
@@ -68,6 +72,7 @@ __all__ = [
     "Contest",
     "Decision",
     "DepthFirst",
+    "Expectimax",
     "Game",
     "GameError",
     "Heuristic",
@@ -75,6 +80,7 @@ __all__ = [
     "IDAStar",
     "InputError",
     "IntegerOverflowError",
+    "Minimax",
     "Picture",
     "Piece",
     "Plan",

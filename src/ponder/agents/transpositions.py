@@ -36,18 +36,23 @@ class Table:
         fill(self.entries, FIRST_SLOTS, (example, 0.0, EMPTY))
         fill(self.stores, 1, 0)
 
+    def slot(self, key: Any, shift: int) -> int:
+        """A shift gives a position another slot, for a second entry."""
+        slot = slot_of(key, len(self.entries))
+        return (slot + shift) % len(self.entries) if shift else slot
+
     def expect(self, key: Any) -> None:
         prefetch(self.entries, slot_of(key, len(self.entries)))
 
-    def find(self, key: Any) -> tuple[float, int]:
+    def find(self, key: Any, shift: int = 0) -> tuple[float, int]:
         """The value and the note, which is EMPTY if the position is not there."""
-        known, value, note = self.entries[slot_of(key, len(self.entries))]
+        known, value, note = self.entries[self.slot(key, shift)]
         return value, note if same(known, key) else EMPTY
 
-    def store(self, key: Any, value: float, note: int) -> None:
-        self.entries[slot_of(key, len(self.entries))] = key, value, note
+    def store(self, key: Any, value: float, note: int, shift: int = 0) -> None:
+        self.entries[self.slot(key, shift)] = key, value, note
         self.stores[0] += 1
-        if 2 * self.stores[0] > len(self.entries) and 2 * len(self.entries) <= self.most_slots():
+        if self.stores[0] > len(self.entries) and 2 * len(self.entries) <= self.most_slots():
             self.grow()
 
     def most_slots(self) -> int:

@@ -5,7 +5,7 @@ import random
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -20,6 +20,18 @@ NEVER_REPLACED = {"random", "numpy", "ponder", "__main__"}
 _one_at_a_time = threading.RLock()  # `sys.modules` and `random` belong to the whole process
 
 
+@contextmanager
+def own_chance() -> Iterator[None]:
+    """While episodes reseed the global generators. The caller gets them back as they were."""
+    with _one_at_a_time:
+        python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
+
+
 class AgentSource:
     """An agent's code that the caller has already imported."""
 
@@ -29,16 +41,13 @@ class AgentSource:
     def __init__(self, name: str) -> None:
         self.name = name
 
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        """While episodes reseed the global generators. The caller gets them back as they were."""
-        with _one_at_a_time:
-            python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
-            try:
-                yield
-            finally:
-                random.setstate(python_state)
-                np.random.set_state(numpy_state)
+    def active(self) -> AbstractContextManager[None]:
+        """While `import` finds this agent's modules. Enter `own_chance` first."""
+        return nullcontext()
+
+    def notes(self) -> list[str]:
+        note = f"{self.name} keeps data from one episode to the next, so it was loaded anew for each."
+        return [note] * self.keeps_state
 
     def refresh(self) -> None:
         """While active: load the modules, if that was not done or an episode has changed them."""
@@ -73,16 +82,14 @@ class AgentFile(AgentSource):
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        """While `import` finds this agent's modules."""
-        with super().active():
-            others, path = self._take_out(), sys.path[:]
-            sys.modules.update(self._modules)
-            sys.path.insert(0, str(self.path.parent))
-            try:
-                yield
-            finally:
-                self._modules, sys.path[:] = self._take_out(), path
-                sys.modules.update(others)
+        others, path = self._take_out(), sys.path[:]
+        sys.modules.update(self._modules)
+        sys.path.insert(0, str(self.path.parent))
+        try:
+            yield
+        finally:
+            self._modules, sys.path[:] = self._take_out(), path
+            sys.modules.update(others)
 
     def _own_modules(self) -> dict[str, ModuleType]:
         names = sys.modules.keys() & self._names

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -47,6 +48,7 @@ def compare(
     seconds: float | None = None,
     nodes: int | None = None,
     steps: int | None = None,
+    opening: int | None = None,
     threads: int | None = None,
     out: str | PathLike[str] | None = None,
     cluster: str | None = None,
@@ -61,7 +63,9 @@ def compare(
     if trials is not None and not 1 <= trials <= MOST_TRIALS:
         raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
     cores, found, folder = workers.cores(threads), find_world(world), None if out is None else Path(out)
-    entries = _entries(found, agents, heuristics, regret, Limits(seconds, nodes), steps)
+    entries = _entries(
+        found, agents, heuristics, regret, Entry(None, None, Limits(seconds, nodes), steps, opening)
+    )
     if seed is None and folder and (begun := stored_design(folder)):
         seed = begun.seed
     points, source = points_of(found.settings, settings or {}), None if map is None else str(map)
@@ -144,18 +148,18 @@ def _entries(
     agents: Iterable[Agent] | Agent,
     heuristics: Sequence[str | Heuristic],
     regret: bool,
-    limits: Limits,
-    steps: int | None,
+    model: Entry,
 ) -> tuple[Entry, ...]:
     named = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
-    guides: Sequence[str | Heuristic | None] = heuristics or [None]
     variants = [each for agent in named or [None] for each in variants_of(agent)]
-    entries = [Entry(agent, guide, limits, steps) for agent in variants for guide in guides]
+    entries = [
+        each for agent in variants for each in replace(model, agent=agent).guided_by(heuristics, world)
+    ]
     if len(entries) > MOST_AGENTS:
         raise InputError(f"These are {len(entries):,} agents, and the limit is {MOST_AGENTS}.")
     if regret and all(entry.role(world) != YARDSTICK for entry in entries):
         best = [name for name, kind in agents_of(world).items() if kind.role == YARDSTICK]
         if not best:
             raise InputError(f"No best policy is known for {world.name}, so there is no regret to report.")
-        entries.append(Entry(best[0], most_steps=steps))
+        entries.append(replace(model, agent=best[0]))
     return tuple(entries)

@@ -1,14 +1,19 @@
-"""Turns what `--agent` says into a contestant."""
+"""Turns what `--agent` says into a player or a contestant."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from ponder.agents.catalog import SOLVERS
-from ponder.agents.players import RandomPlayer
+from ponder.agents.decider import Decider
+from ponder.agents.deciding_players import Deciding, DecidingInPlace
+from ponder.agents.players import Player, RandomPlayer
 from ponder.agents.solver import Solver
 from ponder.arena.batch import Contestant
+from ponder.arena.deciders import DECIDERS, make_decider
 from ponder.arena.playing_agents import Compiled, Interpreted, Users
 from ponder.arena.problems import Job, find_heuristic
 from ponder.arena.solving_agents import Solving
@@ -23,17 +28,28 @@ from ponder.native.origins import is_built_in
 from ponder.worlds.episodes import AgentKind
 from ponder.worlds.world import World
 
-Agent = str | Path | type | Solver | None
-"""A name or a file, with options after a colon; a class with `act`; a solver; or None for the default."""
+Agent = str | Path | type | Solver | Decider | None
+"""A name or a file, with options after a colon; a class with `act`; a solver; a decider; or the default."""
 
-DEFAULT_SOLVER = "default"
+DEFAULT = "default"
 RANDOM = AgentKind("Takes any legal action", lambda game: RandomPlayer())
 FILE = re.compile(r"(?P<path>.*?\.py)(?::(?P<name>\w+))?(?::(?P<options>.*=.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def agents_of(world: World) -> dict[str, AgentKind]:
-    """The world's players. The first is its default, unless it is a puzzle."""
+    """The world's own players."""
     return {**(world.episodes.agents if world.episodes else {}), "random": RANDOM}
+
+
+def names_for(world: World) -> list[str]:
+    """Every built-in agent that can play a world."""
+    if not world.episodes:
+        return [*SOLVERS, *agents_of(world)]
+    return [*(DECIDERS if world.episodes.default_agent else ()), *agents_of(world)]
+
+
+def default_of(world: World) -> str:
+    return world.episodes.default_agent or next(iter(agents_of(world))) if world.episodes else DEFAULT
 
 
 @dataclass(frozen=True)
@@ -44,74 +60,129 @@ class Entry:
     heuristic: str | Heuristic | None = None
     limits: Limits = Limits()  # noqa: RUF009
     most_steps: int | None = None
+    opening: int | None = None
+    """How many random moves begin a match's game."""
 
     def __post_init__(self) -> None:
+        agent = self.agent
+        if not (
+            isinstance(agent, str | Path | Solver | Decider | None)
+            or (isinstance(agent, type) and hasattr(agent, "act"))
+        ):
+            raise InputError(
+                f"An agent is a name, a file, a solver, a decider or a class with act(), not {agent!r}."
+            )
         if self.most_steps is not None and self.most_steps < 1:
             raise InputError(f"The limit on steps must be 1 or more, not {self.most_steps}.")
+        if self.opening is not None and self.opening < 0:
+            raise InputError(f"An opening has 0 moves or more, not {self.opening}.")
 
     def label(self, world: World) -> str:
-        agent, heuristic = self.agent, self.heuristic
-        if agent is None:
-            agent = next(iter(agents_of(world))) if world.episodes else DEFAULT_SOLVER
-        name = (
-            str(agent) if isinstance(agent, str | Path) else getattr(agent, "__name__", type(agent).__name__)
-        )
+        name, heuristic = DEFAULT if self.agent == DEFAULT else self._text(world), self.heuristic
         return name if heuristic is None else f"{name} with {getattr(heuristic, '__name__', heuristic)}"
 
+    def _text(self, world: World) -> str:
+        agent = default_of(world) if self.agent in (None, DEFAULT) else self.agent
+        return (
+            str(agent) if isinstance(agent, str | Path) else getattr(agent, "__name__", type(agent).__name__)
+        )
+
+    def _name(self, world: World) -> str:
+        """Of a built-in agent. It is empty for an object."""
+        return _name(self._text(world)) if isinstance(self.agent, str | None) else ""
+
     def role(self, world: World) -> str:
-        return agents_of(world).get(_name(Entry(self.agent).label(world)), RANDOM).role
+        return agents_of(world).get(self._name(world), RANDOM).role
+
+    def guided_by(self, heuristics: Sequence[str | Heuristic], world: World) -> list["Entry"]:
+        """This agent once for each heuristic, if it can use one. A decider takes a name among its options."""
+        if not heuristics or (world.episodes and self._name(world) not in DECIDERS):
+            return [self]
+        text = self._text(world)
+        return [
+            replace(self, agent=f"{text}{',' if ':' in text else ':'}heuristic={each}")
+            if world.episodes and isinstance(each, str)
+            else replace(self, heuristic=each)
+            for each in heuristics
+        ]
 
     def enter(self, stage: Stage) -> Contestant:
-        world, agent = stage.world, self.agent
-        text = Entry(agent).label(world)
-        if isinstance(agent, Solver) or (
-            not isinstance(agent, type) and _name(text) in (*SOLVERS, DEFAULT_SOLVER)
-        ):
-            return self._solver(stage, agent if isinstance(agent, Solver) else text)
-        if not isinstance(agent, str | Path | None) and not (
-            isinstance(agent, type) and hasattr(agent, "act")
-        ):
-            raise InputError(
-                f"An agent is a name, a file, a solver, or a class with act(percept), not {agent!r}."
-            )
-        if world.episodes and (self.heuristic is not None or self.limits != Limits()):
-            raise InputError(
-                f"A heuristic, and limits on seconds or nodes, are for solvers. {text} takes none."
-            )
-        if isinstance(agent, type):
-            return Users(stage, UserPlayer(stage, agent, "", {}), self.most_steps)
-        if file := FILE.fullmatch(text):
-            options = parse_options(file["options"] or "")
-            player = UserPlayer(stage, Path(file["path"]).expanduser(), file["name"] or "", options)
+        """For a game of one player."""
+        name, episodes = self._name(stage.world), stage.world.episodes
+        if not episodes and (isinstance(self.agent, Solver) or name in (*SOLVERS, DEFAULT)):
+            return self._solver(stage)
+        player, kind = self.player(stage), agents_of(stage.world).get(name, RANDOM)
+        if isinstance(player, UserPlayer):
             return Users(stage, player, self.most_steps)
-        return self._built_in(stage, text)
+        interpreted, make = Interpreted(stage, player, self.most_steps), partial(self.player, stage)
+        if not (episodes and is_built_in(type(stage.game)) and is_compiled(stage.game) and kind.is_compiled):
+            return interpreted
+        if not isinstance(player, Deciding):
+            return Compiled(interpreted, make, name, kind.is_heavy)
+        decider = player.session.decider
+        if decider.seconds is not None or not is_built_in(decider.heuristic or decider):
+            return interpreted
+        return Compiled(interpreted, partial(DecidingInPlace, decider), type(decider).__name__, True)
 
-    def _built_in(self, stage: Stage, text: str) -> Contestant:
-        kinds, name = agents_of(stage.world), _name(text)
-        if name not in kinds:
-            solvers = () if stage.world.episodes else (DEFAULT_SOLVER, *SOLVERS)
-            raise unknown(f"{stage.world.name} agent", text.partition(":")[0], [*solvers, *kinds, "file.py"])
-        options = resolve(kinds[name].options, parse_options(text.partition(":")[2]), name)
-        game = stage.world.episodes and stage.game
-        make = partial(kinds[name].make, game, **options)
-        if game and is_built_in(type(game)) and is_compiled(game) and kinds[name].is_compiled:
-            return Compiled(stage, make, name, self.most_steps, kinds[name].is_heavy)
-        return Interpreted(stage, make(), self.most_steps)
-
-    def _solver(self, stage: Stage, solver: str | Solver) -> Contestant:
-        world, heuristic = stage.world, self.heuristic
-        if world.episodes:
+    def player(self, stage: Stage) -> Player:
+        world, agent = stage.world, self.agent
+        text, name = self._text(world), self._name(world)
+        if world.episodes and self.limits != Limits():
+            raise InputError(
+                "--seconds and --nodes are for solvers. Give a decider its limit as in mcts:seconds=1."
+            )
+        if isinstance(agent, Decider) or name in DECIDERS:
+            return self._decider(stage)
+        if isinstance(agent, Solver) or name in SOLVERS:
             raise InputError(
                 f"A solver needs a puzzle, and {world.name} is played step by step. "
-                f"Choose from: {', '.join(agents_of(world))}, file.py."
+                f"Choose from: {', '.join(names_for(world))}, file.py."
             )
-        if isinstance(solver, str):
-            options = parse_options(solver.partition(":")[2])
+        if isinstance(agent, type):
+            return UserPlayer(stage, agent, "", {})
+        if file := FILE.fullmatch(text):
+            options = parse_options(file["options"] or "")
+            return UserPlayer(stage, Path(file["path"]).expanduser(), file["name"] or "", options)
+        if not (kind := agents_of(world).get(name)):
+            raise unknown(f"{world.name} agent", text.partition(":")[0], [*names_for(world), "file.py"])
+        values = resolve(kind.options, parse_options(text.partition(":")[2]), name)
+        return kind.make(world.episodes and stage.game, **values)
+
+    def _decider(self, stage: Stage) -> Player:
+        world, decider = stage.world, self.agent
+        if not world.episodes or hasattr(stage.game, "percept"):
+            why = "is partly hidden, and it would see everything" if world.episodes else "is a puzzle"
+            raise InputError(
+                f"{self._text(world)} cannot play {world.name}, which {why}. "
+ f"Choose from: {', '.join(names_for(world))}, file.py."
+            )
+        if not isinstance(decider, Decider):
+            options = parse_options(self._text(world).partition(":")[2])
+            decider = make_decider(self._name(world), options, world, stage.game, self.heuristic)
+        return Deciding(decider, stage.game)
+
+    def _solver(self, stage: Stage) -> Contestant:
+        world, heuristic, solver = stage.world, self.heuristic, self.agent
+        if not isinstance(solver, Solver):
+            options = parse_options(self._text(world).partition(":")[2])
             heuristic = options.pop("heuristic", heuristic)
-            solver = f"{_name(solver)}:{','.join(map('='.join, options.items()))}"
-        agent = None if solver == f"{DEFAULT_SOLVER}:" else solver
-        job = Job(world, [], stage.settings, agent, find_heuristic(world, heuristic))
+            name = self._name(world)
+            solver = (
+                None
+                if name == DEFAULT and not options
+                else f"{name}:{','.join(map('='.join, options.items()))}"
+            )
+        job = Job(world, [], stage.settings, solver, find_heuristic(world, heuristic))
         return Solving(stage, job, self.limits, is_compiled(stage.start(0)[0]))
+
+
+def labels_of(entries: Iterable[Entry], world: World) -> list[str]:
+    """The agents' names. One that is entered twice gets a number."""
+    counts, labels = Counter[str](), []
+    for label in (entry.label(world) for entry in entries):
+        counts[label] += 1
+        labels.append(label if counts[label] == 1 else f"{label} #{counts[label]}")
+    return labels
 
 
 def _name(text: str) -> str:

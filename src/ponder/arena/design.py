@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ponder.arena.contestants import Entry
@@ -14,7 +15,7 @@ from ponder.core.game import show
 from ponder.core.plain import plain
 from ponder.native.origins import source_digest
 
-EPISODE_TRIALS, PUZZLE_TRIALS = 1000, 100
+EPISODE_TRIALS, SLOW_TRIALS = 1000, 100
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Design:
     ponder: str
     """A digest of Ponder's own source."""
     command: str = ""
+    seats: int = 1
+    """With more than one, the agents meet each other."""
 
     @property
     def labels(self) -> list[str]:
@@ -58,23 +61,35 @@ class Design:
             )
         settings = [word for pair in typed.items() for word in ("--set", "=".join(pair))]
         which = f"--seed={self.seed}" if self.seed < 0 else f"--seed {self.seed}"
-        words = ["ponder", "run", *self.arguments, *self.agents[agent]["arguments"], *settings]
+        own = self.agents[agent]["arguments"]
+        if self.seats > 1:
+            named = (
+                each["arguments"][1] if each["arguments"][:1] == ["--agent"] else "default"
+                for each in self.agents
+            )
+            own = [
+                *(word for each in named for word in ("--agent", each)),
+                "--of",
+                str(agent + 1),
+                *own[2 * ("--agent" in own) :],
+            ]
+        words = ["ponder", "run", *self.arguments, *own, *settings]
         return f"{shlex.join(words)} {which} --trial {trial} --explain"
 
 
 def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -> Design:
     """Digests are taken only for an experiment that is stored."""
-    experiment, (stage, contestants) = field.experiment, field.at(0)
+    experiment, (stage, lineup) = field.experiment, field.at(0)
     digest = code_digest if is_stored else lambda thing: ""
     agents = [
         {
             "label": label,
             "role": entry.role(field.world),
-            "measures": list(contestant.measures),
+            "measures": list(measures),
             "code": digest(entry.agent) + digest(entry.heuristic),
             "arguments": _arguments(entry),
         }
-        for label, entry, contestant in zip(field.labels, experiment.entries, contestants, strict=True)
+        for label, entry, measures in zip(field.labels, experiment.entries, lineup.measures, strict=True)
     ]
     points = [
         {
@@ -85,11 +100,21 @@ def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -
     ]
     if len({repr(point["settings"]) for point in points}) < len(points):
         raise InputError("A sweep has one value twice. Name each once.")
+    count = (
+        trials
+        or stage.fixed_trials()
+        or (
+            EPISODE_TRIALS if field.world.episodes and not field.world.episodes.default_agent else SLOW_TRIALS
+        )
+    )
+    if len(agents) > stage.seats:  # in a part of a round, some agents would not have met
+        count += -count % lineup.grain
     source = [] if experiment.source is None else ["--map", experiment.source]
     return Design(
         world=field.world.name,
         seed=experiment.seed,
-        trials=trials or stage.fixed_trials() or (EPISODE_TRIALS if field.world.episodes else PUZZLE_TRIALS),
+        trials=count,
+        seats=stage.seats,
         agents=agents,
         points=points,
         arguments=[str(experiment.world), *source] if experiment.is_portable() else None,
@@ -112,12 +137,17 @@ def _arguments(entry: Entry) -> list[str]:
         "--seconds": entry.limits.seconds,
         "--nodes": entry.limits.nodes,
         "--steps": entry.most_steps,
+        "--opening": entry.opening,
     }
     return [word for name, each in options.items() if each is not None for word in (name, _name(each))]
 
 
 def _name(thing: Any) -> str:
-    return str(plain(thing)) if callable(thing) or not hasattr(thing, "solve") else type(thing).__name__
+    return (
+        str(plain(thing))
+        if callable(thing) or isinstance(thing, str | Path | int | float)
+        else type(thing).__name__
+    )
 
 
 def _digest_of_maps(stage: Stage) -> str:

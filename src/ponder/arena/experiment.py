@@ -2,14 +2,14 @@
 
 import threading
 import time
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ponder.arena.batch import Batch, Contestant
-from ponder.arena.contestants import Entry
+from ponder.arena.batch import Batch
+from ponder.arena.contestants import Entry, labels_of
+from ponder.arena.lineups import Lineup, line_up
 from ponder.arena.stage import Stage
 from ponder.core.settings import Settings
 from ponder.worlds.catalog import find_world
@@ -52,37 +52,32 @@ class Field:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.world = experiment, find_world(experiment.world)
-        self._ready: dict[int, tuple[Stage, list[Contestant]]] = {}
+        self._ready: dict[int, tuple[Stage, Lineup]] = {}
         self._lock = threading.Lock()
 
     @cached_property
     def labels(self) -> list[str]:
-        """The agents' names. One that is entered twice gets a number."""
-        counts, labels = Counter[str](), []
-        for label in (entry.label(self.world) for entry in self.experiment.entries):
-            counts[label] += 1
-            labels.append(label if counts[label] == 1 else f"{label} #{counts[label]}")
-        return labels
+        return labels_of(self.experiment.entries, self.world)
 
     def stage(self, point: int) -> Stage:
         experiment = self.experiment
         return Stage(self.world, experiment.points[point], experiment.seed, experiment.source)
 
-    def at(self, point: int) -> tuple[Stage, list[Contestant]]:
+    def at(self, point: int) -> tuple[Stage, Lineup]:
         with self._lock:
             if point not in self._ready:
                 stage = self.stage(point)
                 stage.fixed_trials()  # reads the maps
-                self._ready[point] = stage, [entry.enter(stage) for entry in self.experiment.entries]
+                self._ready[point] = stage, line_up(stage, self.experiment.entries)
                 if len(self._ready) > POINTS_KEPT:
                     del self._ready[next(iter(self._ready))]
             return self._ready[point]
 
     def play(self, task: Task) -> list[Result]:
-        stage, contestants = self.at(task.point)
+        stage, lineup = self.at(task.point)
         results = []
         for hand in stage.hands(task.trials):
             started = time.perf_counter()
-            batches = [each.play(hand) for each in contestants]
+            batches = lineup.play(hand)
             results.append(Result(task.point, hand, batches, time.perf_counter() - started))
         return results

@@ -48,6 +48,10 @@ class Session:
     def standing(self) -> str:
         return f"{'Solved in' if self.is_won() else 'Not solved after'} {count(len(self.moves), 'move')}."
 
+    def news(self) -> str:
+        """What others have done since the last move."""
+        return ""
+
     def picture(self) -> Picture | None:
         """What the player may see, where that is not just text."""
         picture: Picture | None = self.game.picture(self.state) if hasattr(self.game, "picture") else None

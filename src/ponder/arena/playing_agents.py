@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ponder.agents.players import Player
+from ponder.arena.agent_files import own_chance
 from ponder.arena.batch import UNFINISHED, Batch, Episode, Step, batch_of
 from ponder.arena.compiled_play import CompiledPlay
 from ponder.arena.episode import PuzzleEpisode, play
@@ -47,9 +48,6 @@ class Interpreted:
     def notes(self) -> list[str]:
         return []
 
-    def blamed(self, cause: str) -> str:
-        return cause
-
     def row(self, trial: int, game: Any, start: Any, player: Player) -> Row:
         rules = game if self.stage.world.episodes else PuzzleEpisode(game)
         try:
@@ -57,9 +55,7 @@ class Interpreted:
         except TooSlowError:
             raise
         except (Exception, SystemExit) as error:
-            cause = str(error) if isinstance(error, PonderError) else describe_error(error)
-            cause = self.blamed(cause)
-            raise AgentError(f"{cause}\n{self._whereabouts(trial)}") from error
+            raise blame(error, self.player, self._whereabouts(trial)) from error
         if isinstance(player, Watcher):
             player.finish(rules, end)
         score: float = rules.score(end, 0)
@@ -82,6 +78,14 @@ class Interpreted:
         watcher = Watcher(self.player, narrate(game, self.player) if explain else None, deadline)
         row = self.row(trial, game, start, watcher)
         return _episode(stage, trial, row, watcher.actions, watcher.steps)
+
+
+def blame(error: BaseException, player: Player | None, whereabouts: str) -> AgentError:
+    """An episode's error, with the file of the user's agent that was playing."""
+    cause = str(error) if isinstance(error, PonderError) else describe_error(error)
+    if isinstance(player, UserPlayer) and Path(player.source.name).name not in cause:
+        cause = f"{player.source.name}: {cause}"
+    return AgentError(f"{cause}\n{whereabouts}")
 
 
 def _episode(stage: Stage, trial: int, row: Row, actions: list[str], steps: list[Step]) -> Episode:
@@ -108,7 +112,7 @@ class Users(Interpreted):
 
     def rows(self, starts: Iterable[tuple[int, tuple[Any, Any]]]) -> list[Row]:
         source, rows, waiting = self.player.source, list[Row](), list(starts)
-        with source.active():
+        with own_chance(), source.active():
             while len(rows) < len(waiting):
                 # Looking for changes costs more than an episode, so it is done less and less often.
                 count = 1 if source.keeps_state else source.clean_episodes + 1
@@ -117,17 +121,11 @@ class Users(Interpreted):
                 rows += played if source.is_unchanged_after(len(played)) else played[:1]
         return rows
 
-    def blamed(self, cause: str) -> str:
-        name = self.player.source.name
-        return cause if Path(name).name in cause else f"{name}: {cause}"
-
     def notes(self) -> list[str]:
-        source = self.player.source
-        note = f"{source.name} keeps data from one episode to the next, so it was loaded anew for each."
-        return [note] * source.keeps_state
+        return self.player.source.notes()
 
     def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
-        with self.player.source.active():
+        with own_chance(), self.player.source.active():
             self.player.prepare()
             episode = super().replay(trial, explain)
             self.player.source.is_unchanged_after(1)
@@ -140,16 +138,11 @@ class Compiled:
     is_threadable = True
 
     def __init__(
-        self, stage: Stage, make: Callable[[], Player], title: str, most_steps: int | None, is_heavy: bool
+        self, interpreted: Interpreted, make: Callable[[], Player], title: str, is_heavy: bool
     ) -> None:
-        self._interpreted = Interpreted(stage, make(), most_steps)
-        self.measures = self._interpreted.measures
-        self._kernel = partial(CompiledPlay, stage, make, title, self._interpreted.most_steps)
-        self._stage, self._threads, self._patience = (
-            stage,
-            threading.local(),
-            SECONDS_BEFORE_COMPILING * (not is_heavy),
-        )
+        self._interpreted, self._stage, self.measures = interpreted, interpreted.stage, interpreted.measures
+        self._kernel = partial(CompiledPlay, self._stage, make, title, interpreted.most_steps)
+        self._threads, self._patience = threading.local(), SECONDS_BEFORE_COMPILING * (not is_heavy)
 
     def play(self, trials: range) -> Batch:
         return self._own_kernel().play(trials)[0]

@@ -1,14 +1,16 @@
 """Plays single episodes: the library's side of `ponder run`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ponder.arena.batch import Episode
-from ponder.arena.contestants import Agent, Entry
+from ponder.arena.contestants import Agent, Entry, labels_of
+from ponder.arena.lineups import line_up
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.stage import Stage
+from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.settings import Settings
@@ -30,7 +32,7 @@ class Episodes:
 
 def run(
     world: Any,
-    agent: Agent = None,
+    agent: Sequence[Agent] | Agent = None,
     *,
     seed: Seed = None,
     trial: int | None = None,
@@ -41,9 +43,26 @@ def run(
     seconds: float | None = None,
     nodes: int | None = None,
     steps: int | None = None,
+    opening: int | None = None,
+    of: int = 1,
 ) -> Episodes:
-    """Play one trial of a world, which is a name or a game. Given maps and no trial, play each of them."""
+    """Play one trial of a world, which is a name or a game. Given maps and no trial, play each of them.
+
+    In a game for several, `agent` is a list as for `compare`, and `of` says whose trial it is, from 1.
+    """
     stage = Stage(find_world(world), settings or {}, settle_seed(seed), None if map is None else str(map))
     trials = stage.chosen_trials(trial)
-    contestant = Entry(agent, heuristic, Limits(seconds, nodes), steps).enter(stage)
-    return Episodes(stage.seed, stage.skipped, (contestant.replay(each, explain) for each in trials))
+    named = list(agent) if isinstance(agent, Sequence) and not isinstance(agent, str) else [agent]
+    model, heuristics = (
+        Entry(None, None, Limits(seconds, nodes), steps, opening),
+        [heuristic] if heuristic else [],
+    )
+    entries = [replace(model, agent=each).guided_by(heuristics, stage.world)[0] for each in named or [None]]
+    if stage.seats == 1 and len(entries) > 1:
+        raise InputError(f"{stage.world.name} is for one player. To play several agents, use compare.")
+    if not 1 <= of <= len(entries):
+        raise InputError(f"--of names one of the agents by its place, from 1 to {len(entries)}.")
+    lineup, labels = line_up(stage, entries), labels_of(entries, stage.world)
+    return Episodes(
+        stage.seed, stage.skipped, (lineup.replay(of - 1, each, explain, labels) for each in trials)
+    )

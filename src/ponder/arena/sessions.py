@@ -4,17 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ponder.agents.players import percept_of
+from ponder.agents.deciding_players import Deciding
+from ponder.agents.players import RandomPlayer, percept_of
+from ponder.arena.contestants import Entry
 from ponder.arena.episode import drawn_outcome
+from ponder.arena.matches import Seats, results_of
 from ponder.arena.playing import Session
 from ponder.arena.problems import open_job
 from ponder.arena.seeds import settle_seed
 from ponder.arena.stage import Stage
 from ponder.core import chance
 from ponder.core.errors import InputError
-from ponder.core.game import CHANCE
+from ponder.core.game import CHANCE, name_of
 from ponder.core.picture import Picture
 from ponder.core.settings import Settings
+from ponder.view.decisions import summary_of
 from ponder.view.terminal import draw_picture
 from ponder.view.text import count
 from ponder.worlds.catalog import find_world
@@ -23,24 +27,44 @@ from ponder.worlds.catalog import find_world
 class EpisodeSession(Session):
     """One trial of a world that is played step by step. What is hidden stays hidden."""
 
-    def __init__(self, stage: Stage, trial: int) -> None:
+    def __init__(self, stage: Stage, trial: int, entry: Entry, seat: int) -> None:
+        """The agent takes the other seats, and gives the hints where the world has none of its own."""
         assert stage.world.episodes
-        self._episodes, self._seed = stage.world.episodes, stage.streams.episode_seeds(trial)[0]
-        self._draws = [0]  # how often chance has moved, by the time of each state
-        self._begin(*stage.start(trial))
-        self._let_chance_move()
+        self._stage, self._episodes, self._entry, self._seat = stage, stage.world.episodes, entry, seat
+        self._luck, seed = stage.streams.episode_seeds(trial)
+        game, start = stage.start(trial)
+        # The person's own seat gets a player that is never asked.
+        players = [RandomPlayer() if each == seat else entry.player(stage) for each in range(stage.seats)]
+        self._others = Seats(players, 0, 0)
+        self._others.begin(game, start, seed)
+        self._draws, self._replies = (
+            [0],
+            [""],
+        )  # by state: how often chance has moved, and the others' last moves
+        self._begin(game, start)
+        self._let_others_move()
 
     def take(self, name: str, action: Any) -> None:
         self._draws[len(self.states) :] = [self._draws[len(self.moves)]]
+        self._replies[len(self.states) :] = [""]
         super().take(name, action)
-        self._let_chance_move()
+        self._let_others_move()
 
-    def _let_chance_move(self) -> None:
+    def _let_others_move(self) -> None:
         game = self.game
-        while hasattr(game, "outcomes") and not self.is_over() and game.player(self.state) == CHANCE:
-            self._draws[-1] += 1
-            outcome = drawn_outcome(game, self.state, chance.uniform(self._seed, self._draws[-1]))
-            self.states[-1] = game.result(self.state, outcome)
+        for _ in range(self._episodes.most_steps if hasattr(game, "player") else 0):
+            if self.is_over() or (player := game.player(self.state)) == self._seat:
+                break
+            if player == CHANCE:
+                self._draws[-1] += 1
+                action = drawn_outcome(game, self.state, chance.uniform(self._luck, self._draws[-1]))
+            else:
+                action = self._others.choose(game, self.state)
+                self._replies[-1] += f"Player {player} played {name_of(game, action)}. "
+            self.states[-1] = game.result(self.state, action)
+
+    def news(self) -> str:
+        return self._replies[len(self.moves)].strip()
 
     def is_over(self) -> bool:
         return bool(self.game.is_over(self.state))
@@ -49,6 +73,9 @@ class EpisodeSession(Session):
         moves = count(len(self.moves), "move")
         if not self.is_over():
             return f"Not over after {moves}."
+        if self._stage.seats > 1:
+            verdict = results_of(self.game, self.state, self._stage.seats)[self._seat][0]
+            return f"Over after {moves} of yours: a {verdict} for you."
         outcome = f": {self.game.outcome(self.state)}" if hasattr(self.game, "outcome") else ""
         return f"Over after {moves}{outcome}, score {self.game.score(self.state, 0):,}."
 
@@ -63,9 +90,13 @@ class EpisodeSession(Session):
         return str(percept_of(self.game, self.state)) if hasattr(self.game, "percept") else super().text()
 
     def hint(self) -> str:
-        if self._episodes.hint is None or self.is_over():
+        if self._episodes.hint and not self.is_over():
+            return self._episodes.hint(self.game, self.states, self.actions)
+        adviser = self._entry.player(self._stage) if self._episodes.default_agent else None
+        if self.is_over() or not isinstance(adviser, Deciding):
             return "There is no hint here."
-        return self._episodes.hint(self.game, self.states, self.actions)
+        decision = adviser.session.decide(self.state)
+        return f"Hint: {name_of(self.game, decision.action)}. {summary_of(decision)}"
 
 
 def sessions(
@@ -75,6 +106,7 @@ def sessions(
     trial: int | None = None,
     agent: str | None = None,
     heuristic: str | None = None,
+    seat: int = 0,
 ) -> list[tuple[str, Callable[[], Session]]]:
     """Each game's title, and what begins it."""
     found, given = find_world(world), dict(settings or {})
@@ -82,8 +114,16 @@ def sessions(
         job = open_job(world, source, given, agent, heuristic)
         playable = [each for each in job.problems if each.game is not None] or [job.only_problem()]
         return [(each.name, partial(Session, job, each.game)) for each in playable]
-    if found.episodes is None or agent or heuristic:
-        raise InputError("--agent and --heuristic choose a puzzle's hints, and --trial is for other worlds.")
+    if found.episodes is None:
+        raise InputError("A puzzle takes --seed or --level, and no --trial.")
     seed = settle_seed(given.pop("seed", None))
     stage = Stage(found, given, seed, source)
-    return [(stage.name(each), partial(EpisodeSession, stage, each)) for each in stage.chosen_trials(trial)]
+    if not 0 <= seat < stage.seats:
+        raise InputError(f"{found.name} has {count(stage.seats, 'seat')}, numbered from 0.")
+    if (agent or heuristic) and not found.episodes.default_agent and stage.seats == 1:
+        raise InputError(f"You play {found.name} alone, and its hints are its own. Leave --agent out.")
+    entry = Entry(agent).guided_by([heuristic] if heuristic else [], found)[0]
+    return [
+        (stage.name(each), partial(EpisodeSession, stage, each, entry, seat))
+        for each in stage.chosen_trials(trial)
+    ]

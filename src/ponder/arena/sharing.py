@@ -27,8 +27,10 @@ class Crew:
 class Pace:
     """Cuts trials into tasks that each take a moment, by how long the last ones took."""
 
-    def __init__(self, work: Iterable[Task]) -> None:
+    def __init__(self, work: Iterable[Task], grain: int) -> None:
+        """Tasks end on multiples of `grain`."""
         self._work, self._size = deque(each for each in work if each.trials), 1
+        self._grain = grain
         self._left = sum(len(each.trials) for each in self._work)
         self.seconds_left = self._each = 0.0
 
@@ -37,6 +39,7 @@ class Pace:
             return None
         point, trials = self._work.popleft()
         size = min(self._size, self._left // hands + 1)  # smaller at the end, so that all finish together
+        size += -(trials.start + size) % self._grain
         if trials[size:]:
             self._work.appendleft(Task(point, trials[size:]))
         self._left -= len(trials[:size])
@@ -53,9 +56,9 @@ def play_all(
     field: Field, work: Sequence[Task], cores: int, address: str | None
 ) -> Generator[Result, None, None]:
     """Python agents hold the global lock, so they start here, and move to processes if that pays."""
-    is_threadable = all(each.is_threadable for each in field.at(0)[1])
+    is_threadable, grain = field.at(0)[1].is_threadable, field.at(0)[1].grain
     may_move = cores > 1 and not is_threadable and field.experiment.is_portable() and not address
-    pace, running = Pace(work), deque[tuple[Task, Future[list[Result]]]]()
+    pace, running = Pace(work, grain), deque[tuple[Task, Future[list[Result]]]]()
     with ExitStack() as stack:
         if address and work:
             submit, threads = stack.enter_context(cluster.connect(address, field.experiment))

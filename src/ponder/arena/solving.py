@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ponder.agents.catalog import make_solver
 from ponder.agents.solver import Solver
 from ponder.arena.problems import Source, open_job
 from ponder.core import workers
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
-from ponder.worlds.world import Problem
+from ponder.worlds.world import Problem, Request
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Solution:
     name: str
     game: Any
     plan: Plan[Any, Any] | None
-    """None if the problem could not be read."""
+    """None if the problem could not be read, or is a game for two."""
     record: dict[str, Any]
     """What `--json` prints."""
 
@@ -46,6 +47,10 @@ def solve(
         if problem.game is None:
             record = {"name": problem.name, "status": "invalid", "message": problem.message}
             return Solution(problem.name, None, None, record)
+        if job.world.analyse:
+            solver = job.agent if isinstance(job.agent, Solver | None) else make_solver(job.agent, None)
+            found = job.world.analyse(problem.game, Request(job.settings, solver, job.heuristic, limits))
+            return Solution(problem.name, problem.game, None, {"name": problem.name, **found})
         plan = job.solve(problem.game, None, limits)
         record = {"name": problem.name, "status": plan.status, **job.world.describe(problem.game, plan)}
         record |= {key: getattr(plan, key) for key in ("cost", "optimal", "expanded", "generated", "seconds")}

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ponder.agents.survey import Traits, survey
 from ponder.arena.deck import Deck, capacity, map_for
 from ponder.arena.maps import find_maps, read_all
 from ponder.arena.seeds import streams_of
@@ -20,7 +21,7 @@ from ponder.worlds.catalog import USERS_SEED_BITS
 from ponder.worlds.episodes import Map
 from ponder.worlds.world import Problem, World
 
-MOST_TRIALS = 10**12
+MOST_TRIALS, MOVES_TO_SURVEY = 10**12, 2000
 SECONDS_OF_DRAWING, CELLS_WORTH_COMPILING = 0.2, 50_000
 
 
@@ -148,6 +149,24 @@ class Stage:
     @cached_property
     def _largest(self) -> Any:
         return max(self._contents, key=np.size) if self._contents else self.game.largest_map()
+
+    @cached_property
+    def _traits(self) -> Traits:
+        episodes = self.world.episodes
+        if not episodes or episodes.maps:
+            return Traits(1, False, [])
+        game, start = self.start(0)
+        return survey(game, start, games=1 if hasattr(game, "players") else 20, most_moves=MOVES_TO_SURVEY)
+
+    @property
+    def seats(self) -> int:
+        return self._traits.players
+
+    @property
+    def usual_opening(self) -> int:
+        assert self.world.episodes
+        is_varied = self._traits.has_chance or _starts_from_seed(self.game)
+        return int(not is_varied) if self.world.episodes.opening is None else self.world.episodes.opening
 
     def measures(self) -> dict[str, type]:
         """The numbers that each episode gives, with their types."""

@@ -96,10 +96,10 @@ def paired_rate_interval(differences: Moments) -> Interval:
         loss_rate = (root - linear) / (4 * count)  # the likeliest, if this were the true gap
         return (lead - count * gap) ** 2 <= Z**2 * count * (2 * loss_rate + gap * (1 - gap))
 
-    return _edge(is_plausible, differences.mean, -1.0), _edge(is_plausible, differences.mean, 1.0)
+    return edge(is_plausible, differences.mean, -1.0), edge(is_plausible, differences.mean, 1.0)
 
 
-def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+def edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
     """Where a condition stops holding, by halving."""
     for _ in range(50):
         middle = (inside + outside) / 2
@@ -112,7 +112,7 @@ def student(freedom: int) -> float:
     """How many standard errors the interval reaches to each side."""
     if freedom > MOST_EXACT_FREEDOM:  # Cornish and Fisher's series
         return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-    angle = _edge(lambda angle: _within(angle, freedom) < LEVEL, 0.0, math.pi / 2)
+    angle = edge(lambda angle: _within(angle, freedom) < LEVEL, 0.0, math.pi / 2)
     return math.sqrt(freedom) * math.tan(angle)
 
 

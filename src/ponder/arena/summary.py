@@ -3,12 +3,14 @@
 from typing import Any
 
 from ponder.arena.design import Design
+from ponder.arena.elo import ratings
 from ponder.arena.experiment import Result
 from ponder.arena.losses import Losses
 from ponder.arena.tally import Tally
 from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK
 
 Record = dict[str, Any]
+MATCH_COUNTS = {"wins": "win", "draws": "draw", "losses": "loss"}
 
 
 class Summary:
@@ -61,12 +63,25 @@ class Summary:
             | ({"role": agent["role"]} if agent["role"] else {})
             for agent, record in zip(design.agents, tally.records(), strict=True)
         ]
+        if design.seats > 1:
+            _add_standings(records)
         if best := next((each for each in records if each.get("role") == YARDSTICK), None):
             for record in records:
                 if record is not best and record.get("role") != UPPER_BOUND:
                     gap = best["versus"][record["agent"]]
                     record["regret"] = {key: gap[key] for key in ("difference", "ci", "within_noise")}
         return records
+
+
+def _add_standings(records: list[Record]) -> None:
+    for record in records:
+        record |= {key: record["outcomes"].get(name, 0) for key, name in MATCH_COUNTS.items()}
+    if len(records) > 1:
+        found = ratings(
+            [each["mean"] for each in records], [each["ci"] for each in records], records[0]["trials"]
+        )
+        for record, (rating, interval) in zip(records, found, strict=True):
+            record |= {"elo": rating, "elo_ci": list(interval)}
 
 
 def _regret(loss: Record) -> tuple[float, bool]:

@@ -11,7 +11,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from ponder.arena.agent_files import AgentFile, AgentSource
+from ponder.arena.agent_files import AgentFile, AgentSource, own_chance
 from ponder.arena.stage import Stage
 from ponder.core import user_code
 from ponder.core.errors import AgentError, InputError, PonderError, unknown
@@ -35,7 +35,7 @@ class UserPlayer:
             self.source, self._build = AgentSource(agent.__name__), self._builder_of(agent)
         else:
             self.source = AgentFile(agent, self._dialect.modules if self._dialect else {})
-            with self.source.active():
+            with own_chance(), self.source.active():
                 self.prepare()
 
     def prepare(self) -> None:

@@ -4,10 +4,13 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from ponder.agents.deciding_players import Deciding
 from ponder.agents.players import Player, percept_of
 from ponder.arena.batch import Step
-from ponder.core.game import name_of
+from ponder.core.game import name_of, show
+from ponder.core.picture import Picture
 from ponder.core.thought import Thought
+from ponder.view.decisions import explanation_of, facts_of
 from ponder.worlds.episodes import Narrator
 
 
@@ -20,15 +23,27 @@ class PlainNarrator:
     """For a world with none of its own: the agent's reason, and a picture if nothing is hidden."""
 
     game: Any
-    player: Player
+    player: Player | None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.player, Deciding):
+            self.player.wants_line = True
 
     def before(self, state: Any, action: Any) -> Thought:
-        explain = getattr(self.player, "explain", str)
-        return Thought(explain(), self.after(state).picture)
+        picture, player = self.after(state).picture, self.player
+        if isinstance(player, Deciding) and player.decision:
+            return Thought(
+                explanation_of(self.game, player.decision), picture, facts_of(self.game, player.decision)
+            )
+        return Thought(getattr(player, "explain", str)(), picture)
 
     def after(self, state: Any) -> Thought:
-        is_drawn = hasattr(self.game, "picture") and not hasattr(self.game, "percept")
-        return Thought(picture=self.game.picture(state) if is_drawn else None)
+        if hasattr(self.game, "percept"):
+            return Thought()
+        has_picture = hasattr(self.game, "picture")
+        return Thought(
+            picture=self.game.picture(state) if has_picture else Picture((), caption=show(self.game, state))
+        )
 
 
 class Watcher:

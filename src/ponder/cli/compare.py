@@ -12,6 +12,7 @@ from ponder.cli.options import (
     Json,
     MapName,
     Nodes,
+    Opening,
     Seconds,
     SettingOptions,
     Steps,
@@ -29,7 +30,7 @@ def compare(
         list[str] | None, Parameter(help="A name with options, or your file.py. Repeat it.")
     ] = None,
     trials: Annotated[
-        int | None, Parameter(help="Default: each map, or else 1000 (100 for a puzzle).")
+        int | None, Parameter(help="Default: each map, or else 1000 (100 for searches).")
     ] = None,
     map: MapName = None,
     heuristic: Annotated[list[str] | None, Parameter(help="Enter each solver with this. Repeat it.")] = None,
@@ -38,6 +39,7 @@ def compare(
     seconds: Seconds = None,
     nodes: Nodes = None,
     steps: Steps = None,
+    opening: Opening = None,
     threads: Threads = None,
     out: Annotated[
         Path | None, Parameter(help="A folder for the trials and a report. A stopped run resumes.")
@@ -69,6 +71,7 @@ def compare(
             seconds=seconds,
             nodes=nodes,
             steps=steps,
+            opening=opening,
             threads=threads,
             out=out,
             cluster=cluster,

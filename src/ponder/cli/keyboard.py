@@ -115,5 +115,5 @@ class _Screen:
             listed = (names or [name for name, _ in session.choices()])[:MOST_LISTED]
             moves = f"Type a move and press Enter:  {'   '.join(listed) or 'none is left'}"
         heading = Text(f"{printable(self.title)} · move {len(session.moves)}\n", "bold")
-        below = Text(printable(f"\n{moves}\n> {self.typed}\n{self.note}\n"))
+        below = Text(printable(f"{session.news()}\n{moves}\n> {self.typed}\n{self.note}\n"))
         self.console.update_screen(Group(heading, _drawing(session), below, Text(KEYS, "dim")))

@@ -19,7 +19,8 @@ def list_worlds(
 ) -> None:
     """Show the worlds, with their settings, heuristics and agents."""
     from ponder.agents.catalog import SOLVERS
-    from ponder.arena.contestants import agents_of
+    from ponder.arena.contestants import agents_of, default_of, names_for
+    from ponder.arena.deciders import DECIDERS, options_of
     from ponder.worlds.catalog import BUILT_IN, find_world
 
     with printing(json) as printer:
@@ -29,13 +30,17 @@ def list_worlds(
                 "summary": found.summary,
                 "settings": {each.name: _default(each) for each in found.settings},
                 "heuristics": list(found.heuristics),
-                "agents": [*(() if found.episodes else SOLVERS), *agents_of(found)],
+                "agents": names_for(found),
             }
             heuristics = [_row(name, _summary(each)) for name, each in found.heuristics.items()]
             sections = ["  Settings (--set name=value)", *_rows(found.settings)] * bool(found.settings)
             sections += ["  Heuristics (--heuristic name)", *heuristics] * bool(heuristics)
             if found.episodes:
-                sections.append("  Agents (--agent name:option=value); the first is the default")
+                sections.append(f"  Agents (--agent name:option=value); the default is {default_of(found)}")
+                for name in (each for each in names_for(found) if each in DECIDERS):
+                    sections.append(
+                        _row(name, f"Options: {', '.join(each.name for each in options_of(name))}")
+                    )
                 for name, agent in agents_of(found).items():
                     sections += [_row(name, agent.summary), *(f"  {row}" for row in _rows(agent.options))]
                 if found.episodes.maps and found.episodes.maps.built_in:

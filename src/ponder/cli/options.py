@@ -13,13 +13,14 @@ COMMAND_LINE = ContextVar[Sequence[str]]("command line")
 """The arguments as they were typed."""
 
 WorldName = Annotated[str, Parameter(help="A name from `ponder list`, or your own file.py:Class.")]
-Agent = Annotated[str | None, Parameter(help="A solver, with options: astar:weight=2. See `ponder list`.")]
+Agent = Annotated[str | None, Parameter(help="A name with options, as in astar:weight=2. See `ponder list`.")]
 HeuristicName = Annotated[str | None, Parameter(help="A heuristic's name, or file.py:function.")]
 MapName = Annotated[str | None, Parameter(help="A built-in map's name, a file or a folder.")]
 Trial = Annotated[int | None, Parameter(help="Which of the seed's trials, counted from 0.")]
 Seconds = Annotated[float | None, Parameter(help="A solver's time limit for each problem.")]
 Nodes = Annotated[int | None, Parameter(help="The most states that a solver may expand for each problem.")]
 Steps = Annotated[int | None, Parameter(help="The most actions in an episode.")]
+Opening = Annotated[int | None, Parameter(help="How many random moves begin each game of a match.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. Default: all.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object a line.")]
 

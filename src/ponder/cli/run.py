@@ -10,6 +10,7 @@ from ponder.cli.options import (
     Json,
     MapName,
     Nodes,
+    Opening,
     Seconds,
     SettingOptions,
     Steps,
@@ -28,7 +29,7 @@ def run(
     /,
     *,
     agent: Annotated[
-        str | None, Parameter(help="A name with options, or your file.py. See `ponder list`.")
+        list[str] | None, Parameter(help="A name with options, or your file.py. One a seat.")
     ] = None,
     trial: Trial = None,
     map: MapName = None,
@@ -40,12 +41,15 @@ def run(
     seconds: Seconds = None,
     nodes: Nodes = None,
     steps: Steps = None,
+    opening: Opening = None,
+    of: Annotated[int, Parameter(help="In a match: whose trial it is, by the agent's place from 1.")] = 1,
     threads: Annotated[int | None, Parameter(show=False)] = None,
     json: Json = False,
 ) -> None:
     """Have an agent play one episode, or one on each map.
 
     ponder run wampa --map S1 --explain
+    ponder run connect4 --agent mcts --agent minimax:depth=6 --explain
     ponder run wumpus --agent MyAI.py --seed 7 --trial 12
     """
     from ponder.arena import running
@@ -65,6 +69,8 @@ def run(
             seconds=seconds,
             nodes=nodes,
             steps=steps,
+            opening=opening,
+            of=of,
         )
         for message in episodes.skipped:
             complain(message)

@@ -12,6 +12,7 @@ LONGEST_NAME = 12  # in words
 
 def play_lines(session: Session, lines: Iterable[str]) -> None:
     """Show the start, play until the game is over or the lines end, and show where that led."""
+    _tell_news(session)
     print(printable(session.text()), flush=True)
     try:
         for number, line in enumerate(lines, 1):
@@ -24,6 +25,11 @@ def play_lines(session: Session, lines: Iterable[str]) -> None:
                 ) from None
     finally:
         print(f"\n{printable(session.text())}\n{session.standing()}")
+
+
+def _tell_news(session: Session) -> None:
+    if news := session.news():
+        print(printable(news), flush=True)
 
 
 def obey(session: Session, line: str) -> bool:
@@ -40,6 +46,7 @@ def obey(session: Session, line: str) -> bool:
         del words[-(named[-1][0] if named else 1) :]
         if named:
             session.take(*named[-1][1])
+            _tell_news(session)
         elif word.lower() == "quit":
             return False
         elif word.lower() == "hint":

@@ -87,6 +87,11 @@ def describe(record: Mapping[str, Any]) -> str:
     )
     if record["status"] != "solved":
         return f"{head}. {record['message']}" + f" ({effort})" * bool(effort)
+    if "score" in record:
+        verdict = "wins" if record["score"] > 0 else "loses" if record["score"] < 0 else "draws"
+        best = f", by playing {record['best']}" if record["best"] else ""
+        effort = f"{count(record['nodes'], 'position')} in {record['seconds']:.3f} s"
+        return f"{record['name']}: the player to move {verdict}{best}, score {record['score']} ({effort})"
     steps = record.get("moves", record.get("actions"))
     facts = [count(len(steps), "move")]
     if "pushes" in record:

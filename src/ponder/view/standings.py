@@ -50,7 +50,26 @@ def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
     return _aligned(rows)
 
 
+def _league(records: Sequence[Record]) -> str:
+    rows = [["agent", "wins", "draws", "losses", "points", "Elo", "95% interval", "seconds", ""]]
+    for record in records:
+        rating = (
+            [f"{record['elo']:+z.0f}", "{:+z.0f} to {:+z.0f}".format(*record["elo_ci"])]
+            if "elo" in record
+            else ["-", "-"]
+        )
+        counts = (f"{record[key]:,}" for key in ("wins", "draws", "losses"))
+        unfinished = record["outcomes"].get("unfinished", 0)
+        remark = f"{unfinished:,} unfinished" * bool(unfinished)
+        rows.append(
+            [record["agent"], *counts, f"{record['mean']:.1%}", *rating, _rounded(record["seconds"]), remark]
+        )
+    return _aligned(rows)
+
+
 def _table(records: Sequence[Record]) -> str:
+    if "wins" in records[0]:
+        return _league(records)
     measures = [name for name in SOLVERS_MEASURES if any(name in each["measures"] for each in records)]
     are_rates = all(each["is_rate"] for each in records)
     rows = [
@@ -105,7 +124,7 @@ def _avoidable(records: Sequence[Record]) -> Iterator[str]:
 def _verdict(first: Record, second: Record) -> str:
     better, worse = (first, second) if first["mean"] >= second["mean"] else (second, first)
     gap = better["versus"][worse["agent"]]
-    size = _gap(gap, " points" if better["is_rate"] and worse["is_rate"] else None)
+    size = _gap(gap, " points" if "wins" in better or (better["is_rate"] and worse["is_rate"]) else None)
     if gap["within_noise"]:
         return f"The gap between {better['agent']} and {worse['agent']} is within noise: {size}."
     return f"{better['agent']} beats {worse['agent']} by {size}."

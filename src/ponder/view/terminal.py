@@ -39,7 +39,7 @@ def draw(game: Any, state: Any) -> Text:
 
 def draw_picture(picture: Picture) -> Text:
     cells = _cells(picture)
-    width = max(2, *(len(text) + 2 * bool(picture.row_names) for row in cells for text, _ in row))
+    width = max([2, *(len(text) + 2 * bool(picture.row_names) for row in cells for text, _ in row)])
     margin = max((len(name) + 1 for name in picture.row_names), default=0)
     names = picture.row_names or [""] * len(cells)
     lines = [

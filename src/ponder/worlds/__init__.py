@@ -5,12 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ponder.worlds.caves import Wampa, Wumpus
+    from ponder.worlds.connect4 import ConnectFour
+    from ponder.worlds.game2048 import Game2048
     from ponder.worlds.npuzzle import NPuzzle
     from ponder.worlds.ship import Ship
     from ponder.worlds.sokoban import Sokoban
 
-__all__ = ["NPuzzle", "Ship", "Sokoban", "Wampa", "Wumpus"]
-_FOLDERS = {"NPuzzle": "npuzzle", "Ship": "ship", "Sokoban": "sokoban", "Wampa": "caves", "Wumpus": "caves"}
+__all__ = ["ConnectFour", "Game2048", "NPuzzle", "Ship", "Sokoban", "Wampa", "Wumpus"]
+_FOLDERS = {
+    "ConnectFour": "connect4",
+    "Game2048": "game2048",
+    "NPuzzle": "npuzzle",
+    "Ship": "ship",
+    "Sokoban": "sokoban",
+    "Wampa": "caves",
+    "Wumpus": "caves",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,8 @@ from ponder.worlds.episodes import Episodes
 from ponder.worlds.world import Problem, Settings, World
 
 BUILT_IN = {
+    "2048": "game2048.world:WORLD",
+    "connect4": "connect4.world:WORLD",
     "npuzzle": "npuzzle.world:WORLD",
     "ship": "ship.world:WORLD",
     "sokoban": "sokoban.world:WORLD",
@@ -52,11 +54,11 @@ def find_world(name: Any) -> World:
     cls = user_code.load(path, class_name or games[0], "game")
     if not isinstance(cls, type):
         raise InputError(f"{path}: {class_name} is not a class.")
-    return world_of(cls, {each: function for each, function in own.items() if _takes_two(function)})
+    return world_of(cls, {each: function for each, function in own.items() if _may_be_heuristic(function)})
 
 
-def _takes_two(function: Any) -> bool:
-    return inspect.isfunction(function) and function.__code__.co_argcount == 2
+def _may_be_heuristic(function: Any) -> bool:
+    return inspect.isfunction(function) and function.__code__.co_argcount in (2, 3)
 
 
 def parameters_of(cls: type) -> list[inspect.Parameter]:
@@ -94,7 +96,16 @@ def _declare(
         return [Problem(cls.__name__, build(values))]
 
     is_played = hasattr(cls, "is_over") or (hasattr(cls, "percept") and not hasattr(cls, "is_goal"))
-    episodes = Episodes(build, seed_bits=USERS_SEED_BITS, most_steps=USERS_MOST_STEPS) if is_played else None
+    episodes = (
+        Episodes(
+            build,
+            default_agent="" if hasattr(cls, "percept") or not hasattr(cls, "player") else "mcts",
+            seed_bits=USERS_SEED_BITS,
+            most_steps=USERS_MOST_STEPS,
+        )
+        if is_played
+        else None
+    )
     summary = (cls.__doc__ or "").strip().partition("\n")[0]
     return World(cls.__name__, summary, settings, problems, heuristics, episodes=episodes)
 

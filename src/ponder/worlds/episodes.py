@@ -77,6 +77,12 @@ class Episodes:
     game: Callable[[Settings], Any]
     agents: Mapping[str, AgentKind] = field(default_factory=dict)
     """Besides `random`, which every world has. The first is the default."""
+    default_agent: str = ""
+    """In a world that deciders can play: one of them, with its options."""
+    decider_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By decider: its options, where it is given no limit."""
+    opening: int | None = None
+    """How many random moves begin a match's game. By default one, unless chance varies the games."""
     maps: Maps | None = None
     dialect: Dialect | None = None
     narrator: Callable[[Any, Player], Narrator] | None = None

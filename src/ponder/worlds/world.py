@@ -68,6 +68,8 @@ class World:
     """Given the game, and a state or None for its start."""
     describe: Callable[[Any, Plan[Any, Any]], dict[str, Any]] = list_actions
     """A plan in the world's own notation, as keys for JSON."""
+    analyse: Callable[[Any, Request], dict[str, Any]] | None = None
+    """Where solving means finding a game's value: it gives `status` and the other keys for JSON."""
     judge: Callable[[Any, str], Verdict] | None = None
     """Plays a solution in that notation."""
     split: Callable[..., Any] | None = None

@@ -38,12 +38,12 @@ def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, .
 
 class _Flattener:
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.body, self.inliner = facts, facts.body, inlining.Inliner(facts)
+        self.facts, self.body, self.inliner = facts, facts.body, inlining.Inliner(facts, self.fold)
 
     def step(self) -> bool:
         """Make one change, if any is left to make."""
-        self.facts.refresh()
         if self.fold():
+            self.body.drop_unreachable()
             return True
         self.drop_unused()
         calls = {
@@ -72,6 +72,7 @@ class _Flattener:
         return False
 
     def fold(self) -> bool:
+        self.facts.refresh()
         changed = False
         for assignment in self.body.assignments():
             if isinstance(assignment.value, ir.Expr) and (known := self.known(assignment)) is not UNKNOWN:
@@ -86,8 +87,6 @@ class _Flattener:
                     branch.truebr if self.facts.value(branch.cond) else branch.falsebr, branch.loc
                 )
                 changed = True
-        if changed:
-            self.body.drop_unreachable()
         return changed
 
     def known(self, assignment: ir.Assign) -> Any:

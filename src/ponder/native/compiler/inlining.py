@@ -6,6 +6,7 @@ A generator that is used in any other way becomes a list.
 
 import inspect
 import operator
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
@@ -33,8 +34,8 @@ def read_with_polls(function: FunctionType) -> Body:
 
 
 class Inliner:
-    def __init__(self, facts: Facts) -> None:
-        self.facts, self.body = facts, facts.body
+    def __init__(self, facts: Facts, fold: Callable[[], bool]) -> None:
+        self.facts, self.body, self.fold = facts, facts.body, fold
         self.copies = 0
 
     def copy_in(self, call: ir.Assign, callee: Callee) -> tuple[list[Any], list[int]]:
@@ -141,6 +142,7 @@ class Inliner:
         label, at = self.find(call.value)
         passing, labels = self.copy_in(call, callee)
         body.blocks[label].body[at : at + 1] = [*passing, ir.Assign(ir.Const(None, loc), call.target, loc)]
+        labels = self.live_among(labels)
 
         head, at = self.find(fetch)
         _, item, _, *copies, branch = body.blocks[head].body[at:]
@@ -169,6 +171,19 @@ class Inliner:
         if body.latches.get(head) in body.blocks and resumptions:
             reading.redirect(body.blocks[body.latches[head]], head, self.switch(which, resumptions))
         body.drop_unreachable()
+
+    def live_among(self, labels: list[int]) -> list[int]:
+        """The blocks of a copied function that can run. A `yield` that cannot must not be resumed from."""
+        while self.fold():
+            pass
+        live = [labels[0]]
+        for label in live:
+            live += [
+                each
+                for each in dict.fromkeys(self.body.blocks[label].terminator.get_targets())
+                if each not in live
+            ]
+        return sorted(live)
 
     def switch(self, which: ir.Var, targets: list[int]) -> int:
         """A block that jumps to `targets[which]`."""

@@ -16,6 +16,8 @@ CELLS, STRIDE = COLUMNS * ROWS, ROWS + 1
 BOTTOM = sum(1 << STRIDE * column for column in range(COLUMNS))
 FIRST_COLUMN = (1 << ROWS) - 1
 BOARD = BOTTOM * FIRST_COLUMN
+ODD_ROWS = BOTTOM * 0b010101  # counted from 1
+SPARE_ROW = BOTTOM << ROWS
 SLANTS = (STRIDE, STRIDE - 1, STRIDE + 1)  # along a row, and the two diagonals
 
 

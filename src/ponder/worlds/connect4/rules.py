@@ -1,13 +1,13 @@
 """The rules of Connect Four, and its hooks for deciders. This code runs both compiled and interpreted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ponder.core import bits
 from ponder.core.errors import InputError
 from ponder.core.picture import Picture, Piece
-from ponder.native.marks import compiled
+from ponder.native.marks import PYTHON_ONLY, compiled
 from ponder.worlds.connect4.board import (
     BOARD,
     CELLS,
@@ -20,6 +20,7 @@ from ponder.worlds.connect4.board import (
     playable,
     threats,
 )
+from ponder.worlds.connect4.tactics import against_following_up, against_odd_threat, safe_cells
 
 CENTRE_FIRST = (3, 2, 4, 1, 5, 0, 6)
 SYMMETRIC_STONES = 8  # with more, a position's mirror image hardly ever comes up
@@ -36,10 +37,17 @@ class Position(NamedTuple):
 class ConnectFour:
     """An action is a column, from 0, and is named from 1."""
 
+    moves: str = field(default="", metadata=PYTHON_ONLY)
+    """The columns that have been played before the start."""
+    first: Position = field(init=False, repr=False)
+
     players = 2
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "first", self.after(self.moves))
+
     def start(self) -> Position:
-        return Position(0, 0)
+        return self.first
 
     def actions(self, position: Position) -> Iterator[int]:
         for column in range(COLUMNS):
@@ -73,17 +81,25 @@ class ConnectFour:
         left = CELLS - bits.count(taken)
         if threats(mine, taken) & playable(taken):
             return (left + 1) // 2, (left + 1) // 2
-        if not safe_cells(position):
+        if not safe_cells(mine, taken):
             return -(left // 2), -(left // 2)
-        return -(max(left - 2, 0) // 2), (left - 1) // 2
+        least, most = -(max(left - 2, 0) // 2), (left - 1) // 2
+        return least, min(
+            most, against_odd_threat(mine, taken) if left & 1 else against_following_up(mine, taken)
+        )
 
     def candidates(self, position: Position) -> Iterator[tuple[int, int]]:
-        """The moves that do not lose at once, ranked by the threats that they leave."""
+        """The moves that do not lose at once, ranked mostly by the threats that they leave."""
         mine, taken = position
-        cells = safe_cells(position)
+        cells, wasted = safe_cells(mine, taken), threats(mine, taken) >> 1
+        out_of_reach = threats(taken ^ mine, taken) << 1
         for column in CENTRE_FIRST:
             if cell := cells & column_of(column):
-                yield column, bits.count(threats(mine | cell, taken))
+                made = threats(mine | cell, taken)
+                urgent = made & playable(taken | cell)
+                is_unstoppable = urgent & (urgent - 1 | made >> 1) != 0
+                bonus = 10 * is_unstoppable + (urgent != 0) - 6 * (cell & wasted != 0)
+                yield column, bits.count(made & ~out_of_reach) + bonus
 
     def key(self, position: Position) -> int:
         """Adding `taken` marks each column's height, so only mirror images share a key."""
@@ -95,7 +111,7 @@ class ConnectFour:
 
     def after(self, moves: str) -> Position:
         """The position after these columns, as in "4453"."""
-        position = self.start()
+        position = Position(0, 0)
         for number, digit in enumerate(moves, 1):
             if digit not in "1234567":
                 raise InputError(f"move {number} is {digit!r}, but the columns are 1 to {COLUMNS}.")
@@ -123,12 +139,3 @@ class ConnectFour:
         }
         rows = [" ".join(marks.get((row, column), ".") for column in range(COLUMNS)) for row in range(ROWS)]
         return "\n".join([*rows, " ".join(map(self.name, range(COLUMNS)))])
-
-
-def safe_cells(position: Position) -> int:
-    """Where the player to move can play without letting the other win at once."""
-    mine, taken = position
-    cells, dangers = playable(taken), threats(taken ^ mine, taken)
-    if forced := cells & dangers:
-        cells = 0 if forced & (forced - 1) else forced
-    return cells & ~(dangers >> 1)

@@ -5,6 +5,7 @@ each burning neighbour tried on its own, with chance q, at every step. So the wa
 success can be drawn ahead, and a cell burns at the earliest of those times: first-passage percolation.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator
@@ -36,6 +37,7 @@ class Waits:
         return 1 + int(min(math.log(uniform) * self.scale, NEVER))
 
 
+@functools.lru_cache(maxsize=64)
 def waits_for(q: float) -> Waits:
     """A table spares most draws a logarithm."""
     scale = 0.0 if q == 1 else 1 / math.log1p(-max(q, 1e-300))

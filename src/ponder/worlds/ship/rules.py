@@ -71,7 +71,8 @@ class Ship:
             raise InputError(
                 f"A ship has a size from {SMALLEST_SIDE} to {LONGEST_SIDE}, and a q from 0 to 1."
             )
-        object.__setattr__(self, "waits", fire.waits_for(float(self.q)))
+        object.__setattr__(self, "q", float(self.q))
+        object.__setattr__(self, "waits", fire.waits_for(self.q))
 
     def largest_map(self) -> Chart:
         return blank(self.size, self.size)
