@@ -5,7 +5,6 @@ that recursion; this file chooses how deep to run it. This code runs both compil
 """
 
 import copy
-import math
 import numbers
 from dataclasses import dataclass, field
 from math import inf
@@ -14,9 +13,11 @@ from typing import Any
 from ponder.agents.decider import ESTIMATE, EXACT, Decider, Findings, Turn, require_positive
 from ponder.agents.lookahead import (
     IS_ABANDONED,
-    MOST_DRAWS,
+    NOT_OPPOSED,
+    PROOF,
     TOO_MANY_PLAYERS,
     Lookahead,
+    are_opposed,
     children,
     is_players_turn,
     nothing_seen,
@@ -41,7 +42,8 @@ from ponder.native.budget import EXPANDED
 from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use
 
 DEEPEST = 5000  # calls, which the stack must hold
-NOT_OPPOSED = "Expectimax needs opposed scores: the two must always have the same sum. MCTS plays any scores."
+LONG_GAME = 200  # calls. A game that goes deeper may well be going round in circles
+TABLE_BYTES, TABLE_BYTES_A_SECOND = 2**28, 2**25
 TOO_DEEP = "The game goes on too long for that depth. Give a smaller one, or none to solve the whole game."
 
 
@@ -74,7 +76,7 @@ class Expectimax(Decider):
         if traits.players > 2:
             raise GameError(TOO_MANY_PLAYERS)
         sums = [game.score(end, 0) + game.score(end, 1) for end in traits.endings if traits.players == 2]
-        if not all(math.isclose(each, sums[0], abs_tol=1e-9) for each in sums):
+        if not all(are_opposed(each, sums[0]) for each in sums):
             raise GameError(NOT_OPPOSED)
 
     def fitted(self, game: Any, state: Any) -> Decider:
@@ -83,22 +85,24 @@ class Expectimax(Decider):
         return fitted
 
     def memory(self, game: Any, state: Any) -> Table:
-        return new_table(state)
+        # The clock cannot interrupt the table as it grows, so a short search must keep it small.
+        affordable = inf if self.seconds is None else self.seconds * TABLE_BYTES_A_SECOND
+        return new_table((state, PROOF), int(min(affordable, TABLE_BYTES)))
 
     def search(self, game: Any, state: Any, memory: Table, turn: Turn) -> Findings:
         me, cutoff, seen = int(game.player(state)), float(self.cutoff), nothing_seen()
-        memory.clear(state)
         lookahead = Lookahead(game, self.heuristic, cutoff, me, self.has_rival, memory, turn.budget, seen)
+        lookahead.forget(state)
         root = Root(lookahead, state, vector((0.0, 0, 0)), vector(0))
 
         is_unlimited = self.depth is None and self.seconds is None and self.nodes is None
         is_deepening = self.seconds is not None or self.nodes is not None
-        last = DEEPEST if self.depth is None else min(self.depth, DEEPEST)
+        last = NEVER - 1 if self.depth is None else min(self.depth, NEVER - 1)
         most_nodes = inf if self.nodes is None else float(self.nodes)
         depth, reached, rating, cost = 1, 0, no_choice(MINE), 0
         while True:  # the first search is one move deep, so that even one cut short has an answer
             before = root.nodes()
-            found = root.choose(depth, MOST_DRAWS if is_unlimited else DEEPEST)
+            found = root.choose(depth, LONG_GAME if is_unlimited else DEEPEST)
             if seen[IS_ABANDONED]:
                 break
             rating, reached, growth = found, depth, (root.nodes() - before) / max(cost, 1)
@@ -121,7 +125,7 @@ class Expectimax(Decider):
 
 
 def _traits(game: Any, state: Any) -> Traits:
-    return survey(game, state, games=8, most_moves=600)
+    return survey(game, state, games=8, most_moves=200)
 
 
 @dataclass(frozen=True)
@@ -185,7 +189,7 @@ class Root:
 
     def extend_line(self, depth: int) -> None:
         """Follow the best moves until chance is to move. The table has most of the answers."""
-        lookahead, moves = self.lookahead, vector((no_choice(MINE), 0))
+        lookahead, mark, moves = self.lookahead, vectors_in_use(), vector((no_choice(MINE), 0))
         state = self.state
         for at in range(depth):
             state = child_at(lookahead.game, state, self.line[at])
@@ -197,6 +201,7 @@ class Root:
             if lookahead.seen[IS_ABANDONED]:
                 break
             self.line.append(favourite(moves, lookahead.side_of(state)))
+        recycle_vectors(mark)
 
 
 def favourite(moves: list[tuple[Rating, int]], side: int) -> int:

@@ -33,8 +33,10 @@ from ponder.native.marks import inlined
 
 MOST_DRAWS = 255  # in a row. Chance may go round in circles, as in "roll again", and uses up no depth
 FIELD_BITS = NEVER.bit_length()
-IS_ABANDONED, IS_TAME, WORST_WIN, BEST_LOSS = range(4)
+PROOF = -1  # in a table's key, in place of how far the search went
+IS_ABANDONED, IS_TAME, WORST_WIN, BEST_LOSS, TOTAL = range(5)
 NO_OUTCOMES = "player() says that chance is to move, but the game has no method outcomes()."
+NOT_OPPOSED = "Expectimax needs opposed scores: the two must always have the same sum. MCTS plays any scores."
 TOO_MANY_PLAYERS = "Expectimax plays games for one player or two, numbered from 0. MCTS plays any number."
 
 
@@ -48,7 +50,7 @@ class Lookahead:
     table: Table
     budget: Budget
     seen: list[float]
-    """Indexed by IS_ABANDONED, IS_TAME, WORST_WIN and BEST_LOSS."""
+    """Indexed by IS_ABANDONED, IS_TAME, WORST_WIN, BEST_LOSS and TOTAL: the sum of the two scores."""
 
     def rate(self, state: Any, depth: int, likelihood: float, draws: int, room: int) -> Rating:
         """`draws` counts chance's moves since a player's, and `room` is how many calls the stack has left."""
@@ -108,18 +110,21 @@ class Lookahead:
     def tame_heuristic(self, root: Any) -> None:
         """From now on no guess is worth more than a win that the search has met, or less than a loss."""
         self.seen[IS_TAME] = 1.0
-        self.table.clear(root)
+        self.forget(root)
 
     def free_heuristic(self, root: Any) -> None:
         if self.seen[IS_TAME]:
             self.seen[IS_TAME] = 0.0
-            self.table.clear(root)
+            self.forget(root)
 
     def ending(self, state: Any) -> Rating:
         score = float(self.game.score(state, self.me))
         if not self.has_rival:
             return Rating(score, 0, WON if score > 0 else LOST, 0)  # alone, a fate only breaks ties
-        lead = score - float(self.game.score(state, 1 - self.me))
+        theirs = float(self.game.score(state, 1 - self.me))
+        if self.seen[TOTAL] != inf and not are_opposed(score + theirs, self.seen[TOTAL]):
+            raise GameError(NOT_OPPOSED)
+        self.seen[TOTAL], lead = score + theirs, score - theirs
         if lead > 0:
             self.seen[WORST_WIN] = min(self.seen[WORST_WIN], score)
         elif lead < 0:
@@ -132,23 +137,31 @@ class Lookahead:
             raise GameError(NO_OUTCOMES if player == CHANCE else TOO_MANY_PLAYERS)
         return MINE if player == self.me else THEIRS
 
+    def forget(self, root: Any) -> None:
+        self.table.clear((root, PROOF))
+
     def recall(self, state: Any, depth: int, draws: int) -> tuple[bool, Rating]:
-        """A guess stands only for the same search again, and a proof for any that is as deep."""
-        value, note = self.table.find(state)
-        height, moves, fate = note & NEVER, note >> FIELD_BITS & NEVER, (note >> 2 * FIELD_BITS & 3) + LOST
-        fits = height <= depth or note >> 2 * FIELD_BITS + 2 == depth * MOST_DRAWS + draws
-        return note != EMPTY and fits, Rating(value, height, fate, moves)
+        """A guess stands only for the same search, and a proof for any that is deep enough to find it."""
+        value, note = self.table.find((state, depth * MOST_DRAWS + draws))
+        if note == EMPTY:
+            value, note = self.table.find((state, PROOF))
+        height, moves, fate = note & NEVER, note >> FIELD_BITS & NEVER, (note >> 2 * FIELD_BITS) + LOST
+        return note != EMPTY and (height <= depth or height == NEVER), Rating(value, height, fate, moves)
 
     def remember(self, state: Any, depth: int, draws: int, rating: Rating) -> None:
-        note = (depth * MOST_DRAWS + draws) << 2 | rating.fate - LOST
-        self.table.store(
-            state, rating.value, (note << FIELD_BITS | rating.moves) << FIELD_BITS | rating.height
-        )
+        reach = PROOF if rating.height < NEVER else depth * MOST_DRAWS + draws
+        note = (rating.fate - LOST << FIELD_BITS | rating.moves) << FIELD_BITS | rating.height
+        self.table.store((state, reach), rating.value, note)
+
+
+def are_opposed(total: float, other_total: float) -> bool:
+    """Given the sums of the two scores in two finished games."""
+    return abs(total - other_total) <= 1e-6 * max(abs(total), 1.0)
 
 
 def nothing_seen() -> list[float]:
     seen = vector(0.0)
-    for each in 0.0, 0.0, inf, -inf:
+    for each in 0.0, 0.0, inf, -inf, inf:
         seen.append(each)
     return seen
 

@@ -66,7 +66,8 @@ def with_outcome(mean: Rating, rating: Rating, probability: float) -> Rating:
     """A position's rating, once one more thing that chance may do is counted."""
     fate = rating.fate if mean.height < 0 or mean.fate == rating.fate else OPEN
     value = mean.value + probability * rating.value
-    return Rating(value, max(mean.height, rating.height), fate, max(mean.moves, rating.moves))
+    height = max(mean.height, rating.height, 1)  # with no depth left, chance's move is not searched either
+    return Rating(value, height, fate, max(mean.moves, rating.moves))
 
 
 def checked(probability: float) -> float:
