@@ -9,7 +9,8 @@ from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
 from ponder.agents.mcts_payoffs import Payoffs, new_payoffs
-from ponder.agents.rollouts import BAD_PROBABILITIES, next_random, require_whole
+from ponder.agents.ratings import checked, require_certainty
+from ponder.agents.rollouts import next_random
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.core.values import same
@@ -74,12 +75,10 @@ class Tree:
         if hasattr(game, "outcomes") and player == CHANCE:
             total = 0.0
             for outcome, probability in game.outcomes(state):
-                if probability < 0:
-                    raise GameError(BAD_PROBABILITIES)
-                if probability > 0:
+                if checked(probability) > 0:
                     self._add(game, like(state, game.result(state, outcome)), player, float(probability))
                 total += probability
-            require_whole(total)
+            require_certainty(total)
         else:
             for action in game.actions(state):
                 random = next_random(random)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
+from ponder.agents.ratings import checked, require_certainty
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.native.budget import Budget
@@ -12,7 +13,6 @@ from ponder.native.marks import compiled_as
 RANDOM_BITS = 2**32 - 1
 TO_FRACTION = 2.0**-32
 MOST_DRAWS_IN_A_ROW = 1000
-BAD_PROBABILITIES = "The probabilities that outcomes() gives must be 0 or more, and add up to 1."
 
 
 def next_random(random: int) -> int:
@@ -75,15 +75,8 @@ def drawn_outcome(game: Any, state: Any, uniform: float) -> Any:
     """What chance does, given a number from 0 to 1."""
     total = 0.0
     for outcome, probability in game.outcomes(state):
-        if probability < 0:
-            raise GameError(BAD_PROBABILITIES)
-        if total <= uniform and probability > 0:
+        if checked(probability) > 0 and total <= uniform:
             drawn = outcome
         total += probability
-    require_whole(total)
+    require_certainty(total)
     return drawn
-
-
-def require_whole(probability: float) -> None:
-    if not abs(probability - 1) < 1e-6:
-        raise GameError(BAD_PROBABILITIES)
