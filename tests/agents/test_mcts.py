@@ -435,7 +435,8 @@ class Faulty:
         return range(self.width if depth == self.at else 2)
 
     def outcomes(self, depth):
-        return enumerate(self.shares)
+        yield 0, self.shares[0]
+        yield 1, self.shares[1]
 
     def result(self, depth, action):
         return depth + 1

@@ -52,7 +52,7 @@ class MCTS(Decider):
     """`rollout(game, state, random)`: the action to play in a rollout, given a number from 0 up to 1."""
     rollout_moves: int | None = field(default=None, metadata=PYTHON_ONLY)
     """The players' moves after which a rollout is cut: 500, or 0 with a heuristic and no `rollout`."""
-    exploration: float = 0.8
+    exploration: float = 0.6
     """The weight of doubt against the mean payoff, as a share of the range of the payoffs."""
     megabytes: float = 256.0
     """Once its trees take this much, the search goes on without growing them."""
