@@ -416,6 +416,12 @@ def test_a_win_outranks_any_estimate():
         assert decider.decide(TicTacToe(), board("XX. .O. ...")).action == 2
 
 
+def test_connect_fours_rollout_is_uniform():
+    position = C4.after("111111444444")
+    counts = Counter(C4.rollout(position, (step + 0.5) / 3500) for step in range(3500))
+    assert counts == dict.fromkeys(C4.actions(position), 700)
+
+
 @dataclass(frozen=True)
 class Faulty:
     """A fault lies `at` some depth: in the tree, or where only rollouts go."""

@@ -75,6 +75,15 @@ class ConnectFour:
         score = self.score(position, player)
         return 0.5 + 0.5 * (int(score > 0) - int(score < 0))
 
+    def rollout(self, position: Position, random: float) -> int:
+        """A legal column, each as likely as any other. Few are full, so one is drawn before looking."""
+        cells, column = playable(position.taken), int(random * COLUMNS)
+        if cells & column_of(column):
+            return column
+        for _ in range(int((random * COLUMNS - column) * bits.count(cells))):
+            cells &= cells - 1
+        return bits.lowest(cells) // STRIDE
+
     def bounds(self, position: Position) -> tuple[int, int]:
         """The least and the most that the player to move can score."""
         mine, taken = position
