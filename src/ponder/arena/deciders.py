@@ -15,7 +15,7 @@ from ponder.core.settings import Setting, resolve
 from ponder.worlds.world import World
 
 DECIDERS: dict[str, Any] = {"minimax": Minimax, "expectimax": Expectimax, "mcts": MCTS}
-LIMITS = {"depth", "seconds", "simulations"}
+LIMITS = {"depth", "seconds", "simulations", "nodes"}
 FUNCTIONS = ("heuristic", "rollout")
 NO_HEURISTIC = "none"
 
