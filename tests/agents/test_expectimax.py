@@ -306,7 +306,9 @@ def test_a_faulty_game_is_a_clear_error(both, nodes, message, depth):
         both(nodes, depth)
 
 
-def test_a_heuristic_must_give_numbers(both):
+def test_scores_and_guesses_must_be_numbers(both):
+    with pytest.raises(GameError, match="finite"):
+        both([(0, [1]), -math.inf], 1, players=1)
     with pytest.raises(GameError, match="NaN"):
         both([(0, [1]), (1, [0], math.nan)], 1)
 

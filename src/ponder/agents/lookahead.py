@@ -36,6 +36,7 @@ FIELD_BITS = NEVER.bit_length()
 PROOF = -1  # in a table's key, in place of how far the search went
 IS_ABANDONED, IS_TAME, WORST_WIN, BEST_LOSS, TOTAL = range(5)
 NO_OUTCOMES = "player() says that chance is to move, but the game has no method outcomes()."
+NOT_FINITE = "score() gave infinity or NaN. Expectimax averages scores, so they must be finite."
 NOT_OPPOSED = "Expectimax needs opposed scores: the two must always have the same sum. MCTS plays any scores."
 TOO_MANY_PLAYERS = "Expectimax plays games for one player or two, numbered from 0. MCTS plays any number."
 
@@ -119,6 +120,8 @@ class Lookahead:
 
     def ending(self, state: Any) -> Rating:
         score = float(self.game.score(state, self.me))
+        if not -inf < score < inf:
+            raise GameError(NOT_FINITE)
         if not self.has_rival:
             return Rating(score, 0, WON if score > 0 else LOST, 0)  # alone, a fate only breaks ties
         theirs = float(self.game.score(state, 1 - self.me))
@@ -173,9 +176,12 @@ def is_players_turn(game: Any, state: Any) -> bool:
 
 def children(game: Any, state: Any) -> Iterator[Any]:
     """The results of a player's actions, in order. A game's `successors` may give them more quickly."""
-    has_hook = hasattr(game, "successors")
-    for each in game.successors(state) if has_hook else game.actions(state):
-        yield like(state, each if has_hook else game.result(state, each))
+    if hasattr(game, "successors"):
+        for child in game.successors(state):
+            yield like(state, child)
+    else:
+        for action in game.actions(state):
+            yield like(state, game.result(state, action))
 
 
 def required(best: Rating) -> Rating:

@@ -36,9 +36,13 @@ def no_choice(side: int) -> Rating:
     return Rating(-side * inf, -1, -side, NEVER)
 
 
+def _are_equal(value: float, other: float) -> bool:
+    return abs(value - other) <= ROUNDING * min(abs(value), abs(other))
+
+
 def is_preferred(rating: Rating, other: Rating, side: int) -> bool:
     """Among equal values a winner hurries, or it could put its win off for ever, and a loser stalls."""
-    if rating.moves != other.moves and abs(rating.value - other.value) <= ROUNDING * abs(rating.value):
+    if rating.moves != other.moves and _are_equal(rating.value, other.value):
         if rating.fate != other.fate:
             return side * rating.fate > side * other.fate
         return side * rating.fate * (other.moves - rating.moves) > 0

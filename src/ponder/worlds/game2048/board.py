@@ -6,6 +6,8 @@
 12 13 14 15
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,22 +17,20 @@ SIDE, CELLS, TOP_RANK = 4, 16, 15
 CELL_BITS, ROW_BITS, ROW_MASK = 4, 16, 0xFFFF
 LOW_BITS = 0x1111_1111_1111_1111
 UP, DOWN, LEFT, RIGHT = DIRECTIONS = (0, 1, 2, 3)
+Numbers = NDArray[np.integer[Any]]
+PLACES = np.arange(0, ROW_BITS, CELL_BITS, dtype=np.uint16)  # of a row's cells, in bits
 
 
-def every_row() -> NDArray[np.uint16]:
+def every_row() -> Numbers:
     """The four ranks of each possible row, from the left."""
-    return np.arange(ROW_MASK + 1, dtype=np.uint16)[:, None] >> _places() & TOP_RANK
+    return np.arange(ROW_MASK + 1, dtype=np.uint16)[:, None] >> PLACES & TOP_RANK
 
 
-def _places() -> NDArray[np.uint16]:
-    return np.arange(0, ROW_BITS, CELL_BITS, dtype=np.uint16)
-
-
-def without_gaps(rows: NDArray[np.uint16]) -> NDArray[np.uint16]:
+def without_gaps(rows: Numbers) -> Numbers:
     return np.take_along_axis(rows, np.argsort(rows == 0, axis=1, kind="stable"), axis=1)
 
 
-def _slid_left(rows: NDArray[np.uint16]) -> NDArray[np.uint16]:
+def _slid_left(rows: Numbers) -> Numbers:
     rows = without_gaps(rows)
     for left, right in zip(rows.T[:-1], rows.T[1:], strict=True):
         merges = (left == right) & (left > 0) & (left < TOP_RANK)
@@ -39,8 +39,8 @@ def _slid_left(rows: NDArray[np.uint16]) -> NDArray[np.uint16]:
     return without_gaps(rows)
 
 
-def _packed(rows: NDArray[np.uint16]) -> NDArray[np.uint16]:
-    return (rows << _places()).sum(axis=1).astype(np.uint16)
+def _packed(rows: Numbers) -> Numbers:
+    return np.array((rows << PLACES).sum(axis=1), np.uint16)
 
 
 LEFTWARD = _packed(_slid_left(every_row()))
@@ -72,7 +72,7 @@ def transposed(board: int) -> int:
     return _swapped(_swapped(board, 0x0000_F0F0_0000_F0F0, 12), 0x0000_0000_FF00_FF00, 24)
 
 
-def _rows_slid(board: int, table: NDArray[np.uint16]) -> int:
+def _rows_slid(board: int, table: Numbers) -> int:
     after = 0
     for row in range(SIDE):
         after |= bits.shift_left(int(table[row_at(board, row)]), ROW_BITS * row)
@@ -80,7 +80,7 @@ def _rows_slid(board: int, table: NDArray[np.uint16]) -> int:
 
 
 def slid(board: int, direction: int) -> int:
-    table = LEFTWARD if direction == UP or direction == LEFT else RIGHTWARD  # noqa: SIM109
+    table = LEFTWARD if direction in (UP, LEFT) else RIGHTWARD
     if direction >= LEFT:
         return _rows_slid(board, table)
     return transposed(_rows_slid(transposed(board), table))
