@@ -5,10 +5,10 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import caves, npuzzle, ship, sokoban, startup, user_games
+from benchmarks import caves, connect4, mcts, npuzzle, ship, sokoban, startup, user_games
 from benchmarks.harness import Options
 
-NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course]
+NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course, connect4.exact]
 BENCHMARKS = {
     each.__name__: each
     for each in [
@@ -20,6 +20,10 @@ BENCHMARKS = {
         ship.forecast,
         ship.cores,
         ship.scale,
+        connect4.no_hooks,
+        mcts.speed,
+        mcts.strength,
+        mcts.users_game,
         user_games.speed_up,
         startup.commands,
     ]
@@ -34,8 +38,12 @@ parser.add_argument("--ida-peer", type=Path, help="15md_solver, built from githu
 parser.add_argument(
     "--astar-peer", type=Path, help="the solver built from github.com/shunjilin/15PuzzleExternalMemorySearch"
 )
+parser.add_argument("--connect4-peer", type=Path, help="c4solver, built from github.com/PascalPons/connect4")
+parser.add_argument("--peer-2048", type=Path, help="the program built from github.com/nneonneo/2048-ai")
 arguments = parser.parse_args()
-options = Options(arguments.data, arguments.ida_peer, arguments.astar_peer)
+options = Options(
+    arguments.data, arguments.ida_peer, arguments.astar_peer, arguments.connect4_peer, arguments.peer_2048
+)
 os.environ["PONDER_PROGRESS"] = "0"
 
 print(f"Python {platform.python_version()} on {platform.machine()}, one core\n")

@@ -16,6 +16,8 @@ class Options:
     data: Path
     ida_peer: Path | None
     astar_peer: Path | None
+    connect4_peer: Path | None
+    peer_2048: Path | None
 
 
 @dataclass(frozen=True)

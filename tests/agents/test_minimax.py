@@ -13,7 +13,6 @@ from ponder import Minimax
 from ponder.agents import transpositions
 from ponder.core.user_code import load
 
-
 TicTacToe = load(Path(__file__).parents[2] / "examples" / "tictactoe.py", "TicTacToe", "game")
 
 

@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import math
-import sys
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -27,7 +26,6 @@ from ponder.native.kernels import AsState, Call
 from ponder.native.marks import is_compiled
 from ponder.native.workspace import Workspace
 
-DEEPEST_RECURSION = 12_000  # as compiled code allows
 METHODS = ("actions", "result", "player", "is_over", "score")
 
 
@@ -145,8 +143,7 @@ class Session:
         return Findings(*numbers, workspace.read(options, "f8,i8,i8"), workspace.read(line, np.int64))  # type: ignore[call-arg]
 
     def _run_interpreted(self, state: Any) -> Findings:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_RECURSION))
-        with strict_numpy():
+        with strict_numpy(), workers.deep_recursion():
             return self.decider.search(self.game, state, self._memory[0], self._turn)
 
 

@@ -6,7 +6,8 @@ it takes the quickest, and of equal losses the slowest. This code runs both comp
 
 import math
 import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -40,6 +41,7 @@ from ponder.agents.transpositions import Table, new_table
 from ponder.core.errors import GameError
 from ponder.native.budget import ALLOWED, EXPANDED
 from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use
+from ponder.native.marks import PYTHON_ONLY
 
 LONG_GAME, DEEPEST = 24, 4000  # in moves
 QUICK = 8  # as a score
@@ -51,12 +53,22 @@ class Minimax(Decider):
     """For two players with opposed scores, and no chance. With no limit it searches to the game's end."""
 
     heuristic: Any = None
-    depth: int | None = None
-    seconds: float | None = None
+    depth: int | None = field(default=None, metadata=PYTHON_ONLY)
+    seconds: float | None = field(default=None, metadata=PYTHON_ONLY)
 
     def __post_init__(self) -> None:
         require_positive("depth", self.depth, numbers.Integral)
         require_positive("seconds", self.seconds)
+
+    # Compiled code reads these, so that one kernel serves every kind of limit.
+
+    @cached_property
+    def last_depth(self) -> int:
+        return ENDLESS if self.depth is None else min(int(self.depth), DEEPEST)
+
+    @cached_property
+    def is_unlimited(self) -> bool:
+        return self.depth is None and self.seconds is None
 
     def check(self, game: Any, state: Any) -> None:
         traits = survey(game, state, games=4, most_moves=200)
@@ -85,9 +97,9 @@ class Minimax(Decider):
         memory.clear(search.key(state))
         root = Root(search, state, vector(state), vector(0), vector((0.0, 0, 0)), vector(0))
         root.list_moves()
-        if self.depth is None and self.seconds is None and search.has_bounds():
+        if self.is_unlimited and search.has_bounds():
             return root.solve_by_halving(turn.wants_line)
-        return root.deepen(ENDLESS if self.depth is None else min(self.depth, DEEPEST), turn.wants_line)
+        return root.deepen(self.last_depth, turn.wants_line)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ This code runs both compiled and interpreted.
 """
 
 from ponder.agents.alpha_beta import AlphaBeta, is_proved
+from ponder.agents.components import components_of
 from ponder.agents.decider import EXACT
 from ponder.agents.game_graph import Graph
 from ponder.native.containers import fill, vector
@@ -23,10 +24,10 @@ def solve_backwards(
             worths[node] = ending, 0
 
     # Every position starts as a draw. Wins only get better, and losses worse, until none changes.
-    is_changing = True
+    is_changing, order = True, components_of(graph).nodes
     while is_changing:
         is_changing = False
-        for node in range(count - 1, -1, -1):
+        for node in order:  # each after those that it leads to, cycles aside
             if not search.budget.expand():
                 return False
             if len(graph.moves(node)):

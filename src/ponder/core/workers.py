@@ -2,6 +2,7 @@
 
 import contextvars
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -16,10 +17,11 @@ from ponder.core.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-STACK_BYTES = 2**26
+STACK_BYTES, DEEPEST_RECURSION = 2**26, 12_000
 TICK = 0.02  # seconds; a wait without a timeout cannot be interrupted on every system
 
 _starting = threading.Lock()
+_usual_limits: list[int] = []  # once for each search that is running
 _cancelled = contextvars.ContextVar[threading.Event | None]("cancelled", default=None)
 
 
@@ -36,6 +38,21 @@ def start(work: Callable[[], Result]) -> Future[Result]:
         finally:
             threading.stack_size(usual)
     return future
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Let Python recurse as far as compiled code may, for as long as any search needs that."""
+    with _starting:
+        _usual_limits.append(_usual_limits[0] if _usual_limits else sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_usual_limits[0], DEEPEST_RECURSION))
+    try:
+        yield
+    finally:
+        with _starting:
+            usual = _usual_limits.pop()
+            if not _usual_limits:
+                sys.setrecursionlimit(usual)
 
 
 def _fulfil(future: Future[Result], work: Callable[[], Result]) -> None:
