@@ -55,8 +55,11 @@ class Hidden(Protocol[Seen, Percept]):
     def percept(self, state: Seen, /) -> Percept: ...
 
 
-Heuristic = Callable[[Any, Any], float]
-"""`heuristic(game, state)`: the cost still to pay, or `math.inf` where no goal can be reached."""
+Heuristic = Callable[..., float]
+"""For a solver, `heuristic(game, state)`: the cost still to pay, or `math.inf` where no goal can be reached.
+
+For a decider, `heuristic(game, state, player)`: what the state seems to be worth to that player.
+"""
 
 CALLED_BY_AGENTS = (
     *("start", "actions", "result", "is_goal", "cost", "player", "is_over", "score", "outcomes", "percept"),

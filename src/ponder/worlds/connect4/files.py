@@ -15,7 +15,7 @@ SCORE = re.compile(r"[-+]?\d{1,2}")
 def read_positions(source: str) -> list[Problem]:
     if re.fullmatch(r"[\d\s,;]*", source) and not (len(source) < 200 and Path(source).is_file()):
         return [_problem(SEPARATORS.sub("", source), "")]
-    problems = []
+    problems: list[Problem] = []
     for number, line in enumerate(files.decode(files.read_bytes(Path(source)), source).splitlines(), 1):
         fields = [each for each in SEPARATORS.split(line.partition("#")[0]) if each]
         is_title = not problems and bool(re.search(r"[^\W\d_]{2}", line))
