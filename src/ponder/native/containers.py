@@ -33,6 +33,10 @@ def fill(items: list[Item], count: int, item: Item) -> None:
     items[:] = [item] * count
 
 
+def reserve(items: list[Any], count: int) -> None:
+    """Compiled, make room for `count` items, so that the vector need not move as it grows."""
+
+
 def bytes_each(items: list[Any]) -> int:
     """What an item of a vector takes. In the interpreter this is a guess."""
     return 256

@@ -78,6 +78,7 @@ def _fill(items: Any, count: int, item: Any) -> None:
         items.append(item)
 
 
+@replaces(containers.reserve)
 @Primitive
 def _reserve(program: Any, vector: Type, count: Type) -> Operation | None:
     return _on(vector, types.none, Access.make_room)
