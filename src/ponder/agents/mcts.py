@@ -28,7 +28,8 @@ from ponder.native.marks import PYTHON_ONLY
 if TYPE_CHECKING:
     from ponder.agents.deciding import Session
 
-USUAL_SIMULATIONS = 10_000
+USUAL_SIMULATIONS, LONG_SEARCH = 10_000, 50_000
+USUAL_MEGABYTES = 256.0
 UNLIMITED = 2**62
 USUAL_ROLLOUT_MOVES = 500
 CHECKED_SIMULATIONS = 50  # at each move, these check that a rollout policy's actions are legal
@@ -54,7 +55,7 @@ class MCTS(Decider):
     """The players' moves after which a rollout is cut: 500, or 0 with a heuristic and no `rollout`."""
     exploration: float = 0.6
     """The weight of doubt against the mean payoff, as a share of the range of the payoffs."""
-    megabytes: float = 256.0
+    megabytes: float = USUAL_MEGABYTES
     """Once its trees take this much, the search goes on without growing them."""
     threads: int | str = field(default=1, metadata=PYTHON_ONLY)
     """The most cores to use for a compiled game; 0 or "all" for every one. Each tree uses one."""
@@ -134,7 +135,9 @@ class MCTS(Decider):
         """Run one tree's share of the simulations. Asked again about its root, it has none left to run."""
         seed = chance.word(self.own_seed[1] if self.own_seed[0] else turn.seed, number)
         share, done = (self.quota + number) // self.tree_count, tree.simulations
-        most_nodes = tree.most_nodes(int(min(self.megabytes, 2.0**40) * 2**20) // self.tree_count)
+        most_nodes = tree.nodes_in(self.megabytes / self.tree_count)
+        if share >= LONG_SEARCH:
+            tree.make_room(min(most_nodes, tree.nodes_in(USUAL_MEGABYTES / self.tree_count)))
         if self.quota == UNLIMITED:
             done[AT_ROOT] = 0
         if tree.links[ROOT][1] == 0:

@@ -20,6 +20,7 @@ from ponder.native.containers import (
     lasting_vector,
     like,
     recycle_vectors,
+    reserve,
     vector,
     vectors_in_use,
 )
@@ -66,8 +67,14 @@ class Tree:
             self.payoffs.forget_ranges()
             self.simulations[AT_ROOT] = 0
 
-    def most_nodes(self, most_bytes: int) -> int:
-        return most_bytes // (RECORD_BYTES + bytes_each(self.states))
+    def nodes_in(self, megabytes: float) -> int:
+        return int(min(megabytes, 2.0**40) * 2**20) // (RECORD_BYTES + bytes_each(self.states))
+
+    def make_room(self, nodes: int) -> None:
+        """Room costs nothing until it is used, while moving a large tree could overrun a time limit."""
+        reserve(self.states, nodes)
+        reserve(self.tallies, nodes)
+        reserve(self.links, nodes)
 
     def expand(self, game: Any, node: int, random: int) -> None:
         """Add all the node's children. They will first be tried in a random order."""
