@@ -154,7 +154,7 @@ class Entry:
             why = "is partly hidden, and it would see everything" if world.episodes else "is a puzzle"
             raise InputError(
                 f"{self._text(world)} cannot play {world.name}, which {why}. "
- f"Choose from: {', '.join(names_for(world))}, file.py."
+                f"Choose from: {', '.join(names_for(world))}, file.py."
             )
         if not isinstance(decider, Decider):
             options = parse_options(self._text(world).partition(":")[2])

@@ -7,12 +7,14 @@ from ponder.core import chance
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE, require
 
+MOST_DRAWS_IN_A_ROW = 100_000
+
 
 def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_steps: int) -> tuple[Any, int]:
     """The last state, and how many actions the player took. `seeds` are for chance, and for the player."""
     player.begin(game, state, seeds[1])
-    has_chance, steps, draws = hasattr(game, "outcomes"), 0, 0
-    while not game.is_over(state) and steps < most_steps and draws < most_steps:
+    has_chance, steps, draws, drawn_by_now = hasattr(game, "outcomes"), 0, 0, 0
+    while not game.is_over(state) and steps < most_steps and draws < drawn_by_now + MOST_DRAWS_IN_A_ROW:
         if has_chance and game.player(state) == CHANCE:
             draws += 1
             state = game.result(state, drawn_outcome(game, state, chance.uniform(seeds[0], draws)))
@@ -23,7 +25,7 @@ def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_ste
                 return game.give_up(state), steps
             raise GameError("The game has no legal action here, but is_over() says that it goes on.")
         state = game.result(state, action)
-        steps += 1
+        steps, drawn_by_now = steps + 1, draws
     return state, steps
 
 

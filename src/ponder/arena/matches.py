@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
+from ponder.agents.deciding_players import Deciding
 from ponder.agents.players import Player, RandomPlayer
 from ponder.arena.agent_files import own_chance
 from ponder.arena.batch import UNFINISHED, Batch, Episode, batch_of
@@ -45,12 +46,14 @@ class Seats:
         if not 0 <= (seat := game.player(state)) < len(self.players):
             raise GameError(
                 f"Player {seat} is to move, but there are {len(self.players)}. "
- "Give the game a number `players`."
+                "Give the game a number `players`."
             )
         self.last, started = self.players[seat], time.perf_counter()
         with _modules_of(self.last):
             action = self.last.choose(game, state)
-        self.seconds[seat] += time.perf_counter() - started
+        # A decider's own clock leaves compiling out.
+        decision = self.last.decision if isinstance(self.last, Deciding) else None
+        self.seconds[seat] += decision.seconds if decision else time.perf_counter() - started
         return action
 
 
@@ -113,7 +116,7 @@ class Match:
             "seats": names,
             "seat": seat,
             "verdict": f"In order of seats: {', '.join(names)}. "
- f"The outcome is {labels[agent]}'s, in seat {seat}.",
+            f"The outcome is {labels[agent]}'s, in seat {seat}.",
         }
         name = f"seed {self.stage.seed}, trial {trial}"
         return Episode(

@@ -57,7 +57,10 @@ def _default(setting: Setting) -> Any:
 
 def _rows(settings: Iterable[Setting]) -> list[str]:
     return [
-        _row(each.name, each.help + f" (default: {str(each.default)[:60]})" * (_default(each) is not None))
+        _row(
+            each.name,
+            each.help + f" (default: {str(each.default)[:60]})" * (str(_default(each)) not in ("None", "")),
+        )
         for each in settings
     ]
 

@@ -23,7 +23,7 @@ def facts_of(game: Any, decision: Decision) -> dict[str, Any]:
 
 
 def summary_of(decision: Decision) -> str:
-    worth = VALUES["exact" if decision.exact else "estimate"].format(f"{decision.value:z,.6g}")
+    worth = VALUES["exact" if decision.exact else "estimate"].format(_number(decision.value))
     depth = f" to depth {decision.depth}" * bool(decision.depth)
     return f"It is worth {worth}, after {decision.nodes:,} nodes{depth} in {decision.seconds:.3f} s."
 
@@ -35,7 +35,7 @@ def explanation_of(game: Any, decision: Decision) -> str:
         return option.action != decision.action, option.bound == "unknown", -option.value
 
     rows = [
-        (name_of(game, each.action), VALUES[each.bound].format(f"{each.value:z,.6g}"), f"{each.visits:,}")
+        (name_of(game, each.action), VALUES[each.bound].format(_number(each.value)), f"{each.visits:,}")
         for each in sorted(decision.options, key=rank)[:MOST_OPTIONS]
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -52,3 +52,7 @@ def explanation_of(game: Any, decision: Decision) -> str:
             f"  Expected line: {line}{', ...' * (len(decision.line) > LONGEST_LINE)}",
         ]
     )
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:z.5g}"
