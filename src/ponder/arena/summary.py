@@ -6,6 +6,7 @@ from ponder.arena.design import Design
 from ponder.arena.elo import ratings
 from ponder.arena.experiment import Result
 from ponder.arena.losses import Losses
+from ponder.arena.schedule import schedule_of
 from ponder.arena.tally import Tally
 from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK
 
@@ -16,12 +17,18 @@ MATCH_COUNTS = {"wins": "win", "draws": "draw", "losses": "loss"}
 class Summary:
     def __init__(self, design: Design) -> None:
         self.design, self.records, self.trials = design, list[Record](), 0
-        self._pooled = Tally(design.labels, is_pooled=True) if len(design.points) > 1 else None
+        # With more agents than seats, one game is a different trial of each of its players.
+        agents, seats = len(design.agents), design.seats
+        self._round = schedule_of(agents, seats).trials_a_round if agents > seats > 1 else 0
+        self._pooled = Tally(design.labels, self._round or 1) if len(design.points) > 1 else None
         self._begin_point()
 
     def _begin_point(self) -> None:
         is_fair = [agent["role"] != UPPER_BOUND for agent in self.design.agents]
-        self._tally, self._losses = Tally(self.design.labels), Losses(self.design.labels, is_fair)
+        self._tally, self._losses = (
+            Tally(self.design.labels, self._round),
+            Losses(self.design.labels, is_fair),
+        )
 
     def add(self, result: Result) -> None:
         """Results must come in order."""
@@ -38,6 +45,8 @@ class Summary:
         design, point = self.design, len(self.records) // len(self.design.agents)
         for agent, record in enumerate(self._records(self._tally, design.points[point]["settings"])):
             loss = self._losses.of(agent, record["mean"])
+            if loss and self._round:
+                loss |= {"best": None, "rival": None}
             replay = loss and {**loss, "command": design.replay_command(agent, point, loss["trial"])}
             self.records.append(record | {"telling_loss": replay})
         self._begin_point()

@@ -21,13 +21,14 @@ BLOCK = 8192  # sums are taken over fixed blocks, so rounding does not depend on
 
 
 class Tally:
-    def __init__(self, labels: Sequence[str], is_pooled: bool = False) -> None:
-        """A pooled tally meets each trial's number several times, and such trials may be alike."""
+    def __init__(self, labels: Sequence[str], related: int = 0) -> None:
+        """If trials of one number may be alike, as in a sweep, `related` is 1; if runs of them, their length."""
+        self._related = related
         self.labels, self.trials = labels, 0
         self.seconds = dict.fromkeys(labels, 0.0)
         self.outcomes = {label: Counter[str]() for label in labels}
         self._waiting: dict[tuple[str, str], Column] = {}  # by agent and measure
-        self._groups = np.zeros(0, np.int64) if is_pooled else None
+        self._groups = np.zeros(0, np.int64) if related else None
         self._moments: dict[tuple[str, str], Moments] = defaultdict(Moments)
         self._gaps: dict[tuple[str, str, str], Moments] = defaultdict(Moments)  # first less second
 
@@ -35,7 +36,9 @@ class Tally:
         """Each agent's results on the next trials."""
         self.trials += len(trials)
         if self._groups is not None:
-            self._groups = np.concatenate([self._groups, np.arange(trials.start, trials.stop) % GROUPS])
+            self._groups = np.concatenate(
+                [self._groups, np.arange(trials.start, trials.stop) // self._related % GROUPS]
+            )
         for label, batch in zip(self.labels, batches, strict=True):
             self.seconds[label] += batch.seconds
             self.outcomes[label] += Counter(

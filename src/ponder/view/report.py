@@ -8,7 +8,7 @@ from importlib import resources
 
 from ponder.view import findings
 from ponder.view.results import Results, numbers, setting_text, settings_text
-from ponder.view.standings import SOLVERS_MEASURES, Record, estimate, title, verdicts
+from ponder.view.standings import SOLVERS_MEASURES, Record, estimate, league, title, verdicts
 from ponder.view.text import count, printable
 
 PLOTS = ("score", "differences", "outcomes", "effort")
@@ -60,7 +60,9 @@ def _experiment(results: Results) -> str:
         shown = values if len(values) <= MOST_VALUES else [*values[:3], "…", values[-1]]
         parts.append(f"Swept: {name} = {', '.join(shown)}.")
     if fixed := [
-        name for name, value in first["settings"].items() if name not in results.swept and value is not None
+        name
+        for name, value in first["settings"].items()
+        if name not in results.swept and value not in (None, "")
     ]:
         parts.append(f"Fixed: {settings_text(first, fixed)}.")
     return " ".join(parts)
@@ -77,7 +79,11 @@ def _summary(results: Results) -> Iterator[str]:
         for record in sorted(results.overall, key=lambda record: -record["mean"])
     ]
     score = _score_name(results) + ", all points" * bool(results.swept)
-    yield _table(["agent", score, "95% interval", *measures], rows)
+    is_match = "wins" in results.overall[0]
+    heading, *rows = (
+        league(results.overall) if is_match else [["agent", score, "95% interval", *measures], *rows]
+    )
+    yield _table(heading, rows)
     if lines := verdicts(results.overall):
         items = (_tag("li", line.strip(), "aside" if line.startswith("  ") else "") for line in lines)
         state = " open" * (len(lines) <= MOST_OPEN_VERDICTS)
@@ -165,10 +171,16 @@ def _replays(results: Results) -> Iterator[str]:
 
 def _method(results: Results, command: str) -> Iterator[str]:
     kind = "Wilson's for rates, Tango's for their gaps and " * results.are_rates + "Student's for means"
+    is_match = "wins" in results.agents[0]
+    meeting = (
+        "The agents met in every order of seats on each opening"
+        if is_match
+        else "Every agent met the same trials"
+    )
     yield _tag("h2", "Method")
     yield _tag(
         "p",
-        f"Every agent met the same trials, and gaps are taken trial by trial. The 95% intervals are {kind}. "
+        f"{meeting}, and gaps are taken trial by trial. The 95% intervals are {kind}. "
         "Each holds on its own: among many pairs and points, one in twenty will seem to differ by chance.",
     )
     if command:

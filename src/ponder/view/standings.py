@@ -50,26 +50,25 @@ def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
     return _aligned(rows)
 
 
-def _league(records: Sequence[Record]) -> str:
-    rows = [["agent", "wins", "draws", "losses", "points", "Elo", "95% interval", "seconds", ""]]
-    for record in records:
-        rating = (
-            [f"{record['elo']:+z.0f}", "{:+z.0f} to {:+z.0f}".format(*record["elo_ci"])]
-            if "elo" in record
-            else ["-", "-"]
-        )
+def league(records: Sequence[Record]) -> list[list[str]]:
+    """A match's table, best first, under its heading."""
+    rows = [["agent", "wins", "draws", "losses", "points", "Elo", "95% interval"]]
+    for record in sorted(records, key=lambda each: -each["mean"]):
+        rating = ["-", "-"]
+        if "elo" in record:
+            rating = [f"{record['elo']:+z.0f}", "{:+z.0f} to {:+z.0f}".format(*record["elo_ci"])]
         counts = (f"{record[key]:,}" for key in ("wins", "draws", "losses"))
-        unfinished = record["outcomes"].get("unfinished", 0)
-        remark = f"{unfinished:,} unfinished" * bool(unfinished)
-        rows.append(
-            [record["agent"], *counts, f"{record['mean']:.1%}", *rating, _rounded(record["seconds"]), remark]
-        )
-    return _aligned(rows)
+        rows.append([record["agent"], *counts, f"{record['mean']:.1%}", *rating])
+    return rows
 
 
 def _table(records: Sequence[Record]) -> str:
     if "wins" in records[0]:
-        return _league(records)
+        unfinished = max(each["outcomes"].get("unfinished", 0) for each in records)
+        remark = f"\nUp to {unfinished:,} of an agent's games were unfinished, and count as ties." * bool(
+            unfinished
+        )
+        return _aligned([[*row, ""] for row in league(records)]) + remark
     measures = [name for name in SOLVERS_MEASURES if any(name in each["measures"] for each in records)]
     are_rates = all(each["is_rate"] for each in records)
     rows = [
