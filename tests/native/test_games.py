@@ -477,3 +477,41 @@ def steps_left(game, n):
 
 def test_inner_game_may_be_marked_as_compiled():
     assert ponder.AStar(steps_left).solve(INNER).cost == 3
+
+
+@ponder.compiled
+class Spinner:
+    """It returns iterators, and has a generator with a branch that is never taken."""
+
+    SHARES = (0.5, 0.25, 0.25)
+
+    def start(self):
+        return 0, 0
+
+    def player(self, state):
+        return ponder.CHANCE if state[0] else 0
+
+    def actions(self, state):
+        if hasattr(self, "extras"):
+            yield from self.extras()
+        for bet, _ in self.bets():
+            yield bet
+
+    def bets(self):
+        return zip((1, 2), self.SHARES, strict=False)
+
+    def outcomes(self, state):
+        return enumerate(self.SHARES)
+
+    def result(self, state, action):
+        return state[0] + 1, state[1] + action
+
+    def is_over(self, state):
+        return state[0] == 2
+
+    def score(self, state, player):
+        return state[1]
+
+
+def test_returned_iterators_and_dead_yields():
+    assert ponder.Expectimax(depth=1).decide(Spinner()).value == 2.75

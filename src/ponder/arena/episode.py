@@ -3,6 +3,7 @@
 from typing import Any
 
 from ponder.agents.players import Player
+from ponder.agents.rollouts import drawn_outcome
 from ponder.core import chance
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE, require
@@ -27,18 +28,6 @@ def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_ste
         state = game.result(state, action)
         steps, drawn_by_now = steps + 1, draws
     return state, steps
-
-
-def drawn_outcome(game: Any, state: Any, uniform: float) -> Any:
-    """What chance does, given a number from 0 to 1."""
-    drawn, total = None, 0.0
-    for outcome, probability in game.outcomes(state):
-        if total <= uniform and probability > 0:
-            drawn = outcome
-        total += probability
-    if not abs(total - 1) < 1e-6:
-        raise GameError("The probabilities that outcomes() gives must add up to 1.")
-    return drawn
 
 
 class PuzzleEpisode:

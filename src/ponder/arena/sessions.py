@@ -6,8 +6,8 @@ from typing import Any
 
 from ponder.agents.deciding_players import Deciding
 from ponder.agents.players import RandomPlayer, percept_of
+from ponder.agents.rollouts import drawn_outcome
 from ponder.arena.contestants import Entry
-from ponder.arena.episode import drawn_outcome
 from ponder.arena.matches import Seats, results_of
 from ponder.arena.playing import Session
 from ponder.arena.problems import open_job

@@ -22,7 +22,7 @@ BLOCK = 8192  # sums are taken over fixed blocks, so rounding does not depend on
 
 class Tally:
     def __init__(self, labels: Sequence[str], related: int = 0) -> None:
-        """If trials of one number may be alike, as in a sweep, `related` is 1; if runs of them, their length."""
+        """`related` is the length of the runs of trial numbers that may be alike: 1 in a sweep, or 0."""
         self._related = related
         self.labels, self.trials = labels, 0
         self.seconds = dict.fromkeys(labels, 0.0)

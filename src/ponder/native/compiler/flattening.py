@@ -27,6 +27,7 @@ def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, .
         flattener.inliner.return_list()
     while flattener.step():
         pass
+    flattener.list_returned_iterators()
     flattener.index_originals()
     for each in flattener.body.assignments():
         if is_expression(made := each.value, "make_function"):
@@ -111,6 +112,24 @@ class _Flattener:
             if function is hasattr and (kind := self.facts.kind(first)) is not None:
                 return records.has(kind, self.facts.value(expression.args[1]))
         return UNKNOWN
+
+    def list_returned_iterators(self) -> None:
+        """Numba's `zip` and `enumerate` live on the stack, so they cannot leave their function."""
+        self.facts.refresh()
+        for block in self.body.blocks.values():
+            leave = block.terminator
+            made = self.facts.origin(leave.value) if isinstance(leave, ir.Return) else None
+            if is_expression(made, "call") and _among(self.facts.value(made.func), (zip, enumerate)):
+                block.body.pop()
+                lister = self.body.assign(block.body, ir.Global("list", list, leave.loc), leave.loc)
+                listed = self.body.assign(
+                    block.body, ir.Expr.call(lister, [leave.value], (), leave.loc), leave.loc
+                )
+                block.body.append(
+                    ir.Return(
+                        self.body.assign(block.body, ir.Expr.cast(listed, leave.loc), leave.loc), leave.loc
+                    )
+                )
 
     def index_originals(self) -> None:
         """Index a variable itself and not a copy just made of it, which for a long tuple costs dearly."""
