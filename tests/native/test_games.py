@@ -514,4 +514,4 @@ class Spinner:
 
 
 def test_returned_iterators_and_dead_yields():
-    assert ponder.Expectimax(depth=1).decide(Spinner()).value == 2.75
+    assert ponder.Expectimax(depth=2).decide(Spinner()).value == 2.75
