@@ -70,12 +70,10 @@ class AlphaBeta:
                     tallies[GUESSES] += not note & IS_COMPLETE
                     return known
 
-        mover, floor, guesses, visits = (
-            self.mover(state),
-            len(self.waiting),
-            tallies[GUESSES],
-            tallies[VISITS],
-        )
+        mover = self.mover(state)
+        floor = len(self.waiting)
+        guesses = tallies[GUESSES]
+        visits = tallies[VISITS]
         best, best_move, first_alpha, below = -inf, -1, alpha, depth - (depth < ENDLESS)
         for move, child in self.children(state, favourite):
             before = tallies[GUESSES]

@@ -68,10 +68,8 @@ def _part(rows: Rows, result: Result) -> dict[str, Any]:
         name: np.column_stack([each.measures.get(name, none) for each in batches]).ravel()
         for name in ("score", "steps", *rows.extras)
     }
-    columns["agent"], columns["trial"] = (
-        np.tile(_column(design.labels), len(trials)),
-        trials.repeat(len(batches)),
-    )
+    columns["agent"] = np.tile(_column(design.labels), len(trials))
+    columns["trial"] = trials.repeat(len(batches))
     columns["outcome"] = np.column_stack([_column(each.outcomes)[each.endings] for each in batches]).ravel()
     for name, value in zip(rows.settings, rows.setting_values(result.point), strict=True):
         columns[name] = _column([value]).repeat(count)

@@ -26,22 +26,17 @@ class Losses:
                 candidates = candidates[key[candidates] == key[candidates].max()]
             at = int(candidates[0])
             if (rank := tuple(float(key[at]) for key in keys)) > self._worst[agent][0]:
-                leader = (
-                    self._fair[rivals[:, at].argmax()]
-                    if rank[0] > 0 and len(self._fair)
-                    else scores[:, at].argmax()
-                )
-                top = float(scores[leader, at]) if rank[0] > 0 else float(best[at])
-                self._worst[agent] = (
-                    rank,
-                    {
-                        "trial": result.trials[at],
-                        "score": float(own[at]),
-                        "outcome": batch.outcomes[batch.endings[at]],
-                        "best": top if top > own[at] else None,
-                        "rival": self._labels[int(leader)] if scores[leader, at] > own[at] else None,
-                    },
-                )
+                has_rival = rank[0] > 0 and len(self._fair)
+                leader = int(self._fair[rivals[:, at].argmax()] if has_rival else scores[:, at].argmax())
+                top = float(scores[leader, at] if has_rival else best[at])
+                loss = {
+                    "trial": result.trials[at],
+                    "score": float(own[at]),
+                    "outcome": batch.outcomes[batch.endings[at]],
+                    "best": top if top > own[at] else None,
+                    "rival": self._labels[leader] if scores[leader, at] > own[at] else None,
+                }
+                self._worst[agent] = rank, loss
 
     def of(self, agent: int, mean: float) -> dict[str, Any] | None:
         """With nothing better known, an agent's worst trial counts if it is below its mean."""

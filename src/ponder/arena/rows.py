@@ -48,30 +48,18 @@ class Rows:
         """By joining strings, which is several times as quick as the csv module."""
         trials, names = result.trials, self.design.map_names
         settings = [itertools.repeat(_cells(self.setting_values(result.point)))] * bool(self.settings)
-        numbers, maps = (
-            [*map(str, trials)],
-            [[_cells([names[each % len(names)]]) for each in trials]] if names else [],
-        )
+        numbers = [*map(str, trials)]
+        maps = [[_cells([names[each % len(names)]]) for each in trials]] if names else []
         by_agent = []
         for label, batch in zip(self.design.labels, result.batches, strict=True):
             score, steps, *extras = (
                 _numbers(batch.measures.get(name)) for name in ("score", "steps", *self.extras)
             )
             outcomes = np.array([_cells([each]) for each in batch.outcomes], object)[batch.endings]
-            columns = (
-                itertools.repeat(_cells([label])),
-                numbers,
-                score,
-                outcomes,
-                steps,
-                *settings,
-                *extras,
-                *maps,
-            )
-            by_agent.append(map(",".join, zip(*columns, strict=False)))
-        return "\n".join([*itertools.chain.from_iterable(zip(*by_agent, strict=True)), ""]).encode(
-            errors="replace"
-        )
+            first = itertools.repeat(_cells([label])), numbers, score, outcomes, steps
+            by_agent.append(map(",".join, zip(*first, *settings, *extras, *maps, strict=False)))
+        lines = itertools.chain.from_iterable(zip(*by_agent, strict=True))
+        return "\n".join([*lines, ""]).encode(errors="replace")
 
     def read(self, file: BinaryIO, source: str) -> Iterator[tuple[Result, int]]:
         """Runs of whole trials, each with the offset at which it ends. A torn last trial is left out."""
@@ -145,9 +133,8 @@ def _bared(cell: str) -> str:
 
 def _cells(values: Sequence[Any]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerow(
-        [*map(_shielded, values), ""]
-    )  # with one more, so that a lone blank stays blank
+    # With one cell more, so that a lone blank stays blank.
+    csv.writer(text).writerow([*map(_shielded, values), ""])
     return text.getvalue().removesuffix(",\r\n")
 
 

@@ -53,10 +53,8 @@ def run(
     stage = Stage(find_world(world), settings or {}, settle_seed(seed), None if map is None else str(map))
     trials = stage.chosen_trials(trial)
     named = list(agent) if isinstance(agent, Sequence) and not isinstance(agent, str) else [agent]
-    model, heuristics = (
-        Entry(None, None, Limits(seconds, nodes), steps, opening),
-        [heuristic] if heuristic else [],
-    )
+    model = Entry(None, None, Limits(seconds, nodes), steps, opening)
+    heuristics = [heuristic] if heuristic else []
     entries = [replace(model, agent=each).guided_by(heuristics, stage.world)[0] for each in named or [None]]
     if stage.seats == 1 and len(entries) > 1:
         raise InputError(f"{stage.world.name} is for one player. To play several agents, use compare.")

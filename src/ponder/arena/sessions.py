@@ -8,9 +8,9 @@ from ponder.agents.deciding_players import Deciding
 from ponder.agents.players import RandomPlayer, percept_of
 from ponder.agents.rollouts import drawn_outcome
 from ponder.arena.contestants import Entry
-from ponder.arena.matches import Seats, results_of
 from ponder.arena.playing import Session
 from ponder.arena.problems import open_job
+from ponder.arena.seats import Seats, results_of
 from ponder.arena.seeds import settle_seed
 from ponder.arena.stage import Stage
 from ponder.core import chance

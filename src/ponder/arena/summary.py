@@ -25,10 +25,8 @@ class Summary:
 
     def _begin_point(self) -> None:
         is_fair = [agent["role"] != UPPER_BOUND for agent in self.design.agents]
-        self._tally, self._losses = (
-            Tally(self.design.labels, self._round),
-            Losses(self.design.labels, is_fair),
-        )
+        self._tally = Tally(self.design.labels, self._round)
+        self._losses = Losses(self.design.labels, is_fair)
 
     def add(self, result: Result) -> None:
         """Results must come in order."""

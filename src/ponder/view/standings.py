@@ -30,10 +30,8 @@ def describe(
 
 def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
     """Means alone: the intervals are in the report and the JSON."""
-    rows, are_rates = (
-        [[*swept, *(each["agent"] for each in records[:agents]), ""]],
-        all(each["is_rate"] for each in records),
-    )
+    rows = [[*swept, *(each["agent"] for each in records[:agents]), ""]]
+    are_rates = all(each["is_rate"] for each in records)
     for at in range(0, len(records), agents):
         values = (records[at]["settings"][name] for name in swept)
         means = (

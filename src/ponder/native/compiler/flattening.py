@@ -118,7 +118,7 @@ class _Flattener:
         self.facts.refresh()
         for block in self.body.blocks.values():
             leave = block.terminator
-            made = self.facts.origin(leave.value) if isinstance(leave, ir.Return) else None
+            made: Any = self.facts.origin(leave.value) if isinstance(leave, ir.Return) else None
             if is_expression(made, "call") and _among(self.facts.value(made.func), (zip, enumerate)):
                 block.body.pop()
                 lister = self.body.assign(block.body, ir.Global("list", list, leave.loc), leave.loc)

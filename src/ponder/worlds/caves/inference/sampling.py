@@ -27,10 +27,8 @@ def sample_caves(known: Knowledge, odds: Odds, count: int, seed: int) -> Iterato
 
 
 def _sample(known: Knowledge, counter: PitCounter, case: Case, seed: int) -> Cave:
-    cave, lairs_to_skip = (
-        np.zeros((case.height, case.width), np.uint8),
-        chance.below(seed, NOWHERE, case.lairs),
-    )
+    cave = np.zeros((case.height, case.width), np.uint8)
+    lairs_to_skip = chance.below(seed, NOWHERE, case.lairs)
     for room in counter.sample(seed):
         x, y = place_of(room)
         place(cave, x, y, PIT, BREEZE)
