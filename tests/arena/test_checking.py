@@ -112,3 +112,30 @@ def test_wrong_hooks():
 
     assert "actions_after" in only_fault(Forgetful()).message
     assert "update()" in only_fault(Counting(), ponder.incremental(lambda *_: 1)(lambda game, n: 0)).message
+
+
+@pytest.mark.parametrize("name", ["tictactoe", "pig", "doors"])
+def test_sound_games_that_are_played(ponder_, name):
+    (record,) = ponder_("check", f"examples/{name}.py", "--states", 300, "--json").records
+    assert (record["faults"], record["states"]) == ([], 300)
+
+
+def test_a_game_that_goes_on_without_an_action():
+    class Stalemate:
+        def start(self):
+            return 0
+
+        def actions(self, state):
+            return [1] * (state < 2)
+
+        def result(self, state, action):
+            return state + action
+
+        def is_over(self, state):
+            return False
+
+        def score(self, state, player):
+            return 0
+
+    (fault,) = ponder.check(Stalemate()).faults
+    assert (fault.state, "actions() gave nothing" in fault.message) == (2, True)

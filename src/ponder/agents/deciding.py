@@ -22,7 +22,7 @@ from ponder.core.limits import Limits
 from ponder.core.values import strict_numpy
 from ponder.native.budget import ALLOWED, EXPANDED, Budget
 from ponder.native.containers import recycle_vectors, settled_in_play
-from ponder.native.kernels import AsState, Call
+from ponder.native.kernels import AsState, Call, loaded_count
 from ponder.native.marks import is_compiled
 from ponder.native.workspace import Workspace
 
@@ -64,8 +64,10 @@ class Session:
             raise GameError(
                 "Chance is to move in this state, so there is nothing to decide. Draw its outcome first."
             )
+        started, kernels = time.perf_counter(), loaded_count()
         self.prepare(state, wants_line)
-        started = time.perf_counter()
+        if loaded_count() != kernels:  # the clock leaves compiling out
+            started = time.perf_counter()
         findings = self.search(state, wants_line, started + (seconds or self.decider.seconds or math.inf))
         actions = list(game.actions(state))
         options = zip(actions, findings.options, strict=True)
@@ -83,7 +85,7 @@ class Session:
         )
 
     def prepare(self, state: Any, wants_line: bool) -> None:
-        """Whatever the clock does not count: checking the game, and compiling it."""
+        """Check the game, and compile it."""
         decider, game = self.decider, self.game
         if self._memory is None:
             require_hashable(state)

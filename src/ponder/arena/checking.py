@@ -1,4 +1,4 @@
-"""Tests a user's game for the mistakes that make solvers go wrong: the library's side of `ponder check`.
+"""Tests a user's game for the mistakes that make agents go wrong: the library's side of `ponder check`.
 
 States are explored nearest first, so the first case found of each fault is a smallest one.
 """
@@ -9,14 +9,17 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any
 
 from ponder.agents import agreement
+from ponder.agents.decider import NO_ACTIONS
+from ponder.agents.rollouts import drawn_outcome
 from ponder.agents.search import estimate_of, step_cost
 from ponder.core import progress
-from ponder.core.errors import CompileError, PonderError
-from ponder.core.game import Heuristic, name_of, require
+from ponder.core.errors import CompileError, GameError, PonderError
+from ponder.core.game import CHANCE, Heuristic, moves_of, name_of, require, starts_from_seed
 from ponder.core.user_code import describe_error
 from ponder.core.values import key, strict_numpy
 from ponder.native.containers import Frontier
@@ -50,7 +53,8 @@ def check(
     game: Any, heuristic: Heuristic | None = None, *, states: int = 20_000, seconds: float = 10
 ) -> Report:
     """Examine up to `states` states for up to `seconds`. Reports the smallest case of each kind of fault."""
-    require(game, ["start", "actions", "result", "is_goal"], "The check")
+    own = ["is_over", "score"] if _is_played(game) else ["is_goal"]
+    require(game, ["start", "actions", "result", *own], "The check")
     if hasattr(heuristic, "prepare"):
         heuristic = heuristic.prepare(game)  # type: ignore[union-attr]
     survey = _Survey(game, heuristic)
@@ -63,10 +67,14 @@ def check(
     return survey.report
 
 
+def _is_played(game: Any) -> bool:
+    return hasattr(game, "is_over") and not hasattr(game, "is_goal")
+
+
 class _Survey:
     def __init__(self, game: Any, heuristic: Heuristic | None) -> None:
         self.game, self.heuristic, self.report = game, heuristic, Report()
-        self.states: list[Any] = [game.start()]
+        self.states: list[Any] = [game.start(0) if starts_from_seed(game) else game.start()]
         self.routes: list[tuple[int, str]] = [(0, "")]  # each state's parent, and the action from there
         self.numbers: dict[Any, int] = {}
         self.estimates: dict[int, float] = {}
@@ -74,7 +82,8 @@ class _Survey:
         self.arrivals: dict[int, list[tuple[int, Any]]] = defaultdict(
             list
         )  # by state: from where, at what cost
-        self.compares = is_compiled(game)
+        self.is_played = _is_played(game)
+        self.compares = is_compiled(game) and (hasattr(game, "player") or not self.is_played)
 
     def fault(self, kind: str, node: int, message: str) -> None:
         if all(fault.kind != kind for fault in self.report.faults):
@@ -100,6 +109,32 @@ class _Survey:
         game = self.game
         if not node:
             self.number(self.states[0], 0, "")
+        if self.is_played:
+            self.examine_in_play(node)
+        else:
+            self.examine_puzzle(node)
+        # A compiled call costs far more than an interpreted one, so only the nearest states get all of them.
+        if node < 500 or node % 50 == 0:
+            self.compare(node)
+
+    def examine_in_play(self, node: int) -> None:
+        game = self.game
+        if self.call(node, "is_over()", game.is_over):
+            self.goals.append(node)
+            self.call(node, "score()", lambda state: game.score(state, 0))
+            return
+        if hasattr(game, "outcomes") and self.call(node, "player()", game.player) == CHANCE:
+            self.call(node, "outcomes()", lambda state: drawn_outcome(game, state, 0.0))
+        elif self.heuristic:
+            self.call(node, "The heuristic", lambda state: self.heuristic(game, state, game.player(state)))  # type: ignore[misc]
+        if not (moves := self.call(node, "actions()", lambda state: moves_of(game, state))):
+            raise GameError(NO_ACTIONS)
+        for action in moves:
+            name = name_of(game, action)
+            self.number(self.call(node, f"result() of {name}", partial(_after, game, action)), node, name)
+
+    def examine_puzzle(self, node: int) -> None:
+        game = self.game
         if self.call(node, "is_goal()", game.is_goal):
             self.goals.append(node)
         if self.heuristic:
@@ -108,7 +143,7 @@ class _Survey:
             )
         for action in self.call(node, "actions()", lambda state: list(game.actions(state))):
             name = name_of(game, action)
-            child = self.call(node, f"result() of {name}", lambda state: game.result(state, action))  # noqa: B023
+            child = self.call(node, f"result() of {name}", partial(_after, game, action))
             cost = self.call(node, f"cost() of {name}", lambda state: step_cost(game, state, action))  # noqa: B023
             if not (isinstance(cost, Real) and float(cost) >= 0):
                 self.fault(
@@ -117,9 +152,6 @@ class _Survey:
             else:
                 self.arrivals[self.number(child, node, name)].append((node, cost))
                 self.check_hooks(node, child, name)
-        # A compiled call costs far more than an interpreted one, so only the nearest states get all of them.
-        if node < 500 or node % 50 == 0:
-            self.compare(node)
 
     def call(self, node: int, what: str, function: Any) -> Any:
         """Call a rule twice, on copies of a state, and note if it changes the copy or its answer."""
@@ -185,7 +217,7 @@ class _Survey:
     def compare(self, node: int) -> None:
         try:
             if self.compares and (
-                found := agreement.difference(self.game, self.heuristic, self.states[node])
+                found := agreement.difference(self.game, self.heuristic, self.states[node], self.is_played)
             ):
                 self.fault("differs-compiled", node, f"{found[0].upper()}{found[1:]}.")
         except CompileError as error:
@@ -217,6 +249,10 @@ class _Survey:
                 yield node, cost
                 for source, step in self.arrivals[node]:
                     queue.push(cost + step, 0, source)
+
+
+def _after(game: Any, action: Any, state: Any) -> Any:
+    return game.result(state, action)
 
 
 def _equal(first: Any, second: Any) -> bool:

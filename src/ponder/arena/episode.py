@@ -14,9 +14,9 @@ MOST_DRAWS_IN_A_ROW = 100_000
 def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_steps: int) -> tuple[Any, int]:
     """The last state, and how many actions the player took. `seeds` are for chance, and for the player."""
     player.begin(game, state, seeds[1])
-    has_chance, steps, draws, drawn_by_now = hasattr(game, "outcomes"), 0, 0, 0
+    steps = draws = drawn_by_now = 0
     while not game.is_over(state) and steps < most_steps and draws < drawn_by_now + MOST_DRAWS_IN_A_ROW:
-        if has_chance and game.player(state) == CHANCE:
+        if hasattr(game, "outcomes") and game.player(state) == CHANCE:
             draws += 1
             state = game.result(state, drawn_outcome(game, state, chance.uniform(seeds[0], draws)))
             continue

@@ -54,7 +54,7 @@ def open_job(
         raise InputError(f"{found.name} is no puzzle: agents play it step by step. Try: ponder run {world}")
     values = resolve(found.settings, settings or {}, found.name)
     function = find_heuristic(found, heuristic)
-    if isinstance(agent, str):
+    if isinstance(agent, str) and not found.analyse:
         make_solver(agent, function)  # refuse a bad name before any work is done
     return Job(
         found, found.problems(None if source is None else str(source), values), values, agent, function

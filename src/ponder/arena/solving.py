@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ponder.agents.catalog import make_solver
 from ponder.agents.solver import Solver
 from ponder.arena.problems import Source, open_job
 from ponder.core import workers
+from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
@@ -43,13 +43,19 @@ def solve(
     cores, limits = workers.cores(threads), Limits(seconds, nodes, memory)
     job = open_job(world, source, settings, agent, heuristic)
 
+    if job.world.episodes and not job.world.analyse and not hasattr(job.problems[0].game, "is_goal"):
+        raise InputError(f"{job.world.name} has no is_goal(), so it is no puzzle. Try: ponder run {world}")
+    if job.world.analyse and (agent not in (None, "minimax") or heuristic or nodes or memory):
+        raise InputError(
+            f"{job.world.name} is solved by minimax to the end, and --seconds is its only limit."
+        )
+
     def work(problem: Problem) -> Solution:
         if problem.game is None:
             record = {"name": problem.name, "status": "invalid", "message": problem.message}
             return Solution(problem.name, None, None, record)
         if job.world.analyse:
-            solver = job.agent if isinstance(job.agent, Solver | None) else make_solver(job.agent, None)
-            found = job.world.analyse(problem.game, Request(job.settings, solver, job.heuristic, limits))
+            found = job.world.analyse(problem.game, Request(job.settings, limits=limits))
             return Solution(problem.name, problem.game, None, {"name": problem.name, **found})
         plan = job.solve(problem.game, None, limits)
         record = {"name": problem.name, "status": plan.status, **job.world.describe(problem.game, plan)}

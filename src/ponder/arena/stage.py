@@ -1,6 +1,5 @@
 """A world with its settings and its seed: what each numbered trial starts from."""
 
-import inspect
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from ponder.arena.deck import Deck, capacity, map_for
 from ponder.arena.maps import find_maps, read_all
 from ponder.arena.seeds import streams_of
 from ponder.core.errors import InputError
-from ponder.core.game import require
+from ponder.core.game import require, starts_from_seed
 from ponder.core.settings import Settings, resolve
 from ponder.worlds.catalog import USERS_SEED_BITS
 from ponder.worlds.episodes import Map
@@ -80,7 +79,7 @@ class Stage:
 
     def fixed_trials(self) -> int | None:
         """How many maps or problems there are, or None if the seed gives any number."""
-        if self.source is None and self.problems and _starts_from_seed(self.problems[0].game):
+        if self.source is None and self.problems and starts_from_seed(self.problems[0].game):
             return None
         return len(self.maps or self.problems) or None
 
@@ -109,7 +108,7 @@ class Stage:
         else:
             assert self.world.problems
             game = self.world.problems(None, {**self.settings, "seed": seed})[0].game
-        return game, game.start(seed) if _starts_from_seed(game) else game.start()
+        return game, game.start(seed) if starts_from_seed(game) else game.start()
 
     def starts(self, trials: range) -> list[tuple[Any, Any]]:
         """What `start` gives for each."""
@@ -165,7 +164,7 @@ class Stage:
     @property
     def usual_opening(self) -> int:
         assert self.world.episodes
-        is_varied = self._traits.has_chance or _starts_from_seed(self.game)
+        is_varied = self._traits.has_chance or starts_from_seed(self.game)
         return int(not is_varied) if self.world.episodes.opening is None else self.world.episodes.opening
 
     def measures(self) -> dict[str, type]:
@@ -175,8 +174,3 @@ class Stage:
     def public_settings(self) -> dict[str, Any]:
         """Each setting's value, but for a seed."""
         return {name: value for name, value in self.settings.items() if name != "seed"}
-
-
-def _starts_from_seed(game: Any) -> bool:
-    code = getattr(game.start, "__code__", None)  # the signature takes far longer to ask for
-    return code.co_argcount > inspect.ismethod(game.start) if code else False

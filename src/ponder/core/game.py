@@ -1,5 +1,6 @@
 """What a game is. A game needs no base class: any object with the methods that its agent needs will do."""
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
@@ -76,6 +77,11 @@ def require(game: object, methods: Sequence[str], agent: str) -> None:
     if missing := [name for name in methods if not callable(getattr(game, name, None))]:
         listed = " and ".join(f"{name}()" for name in missing)
         raise GameError(f"{agent} cannot play {type(game).__name__}, which has no method {listed}.")
+
+
+def starts_from_seed(game: Any) -> bool:
+    code = getattr(game.start, "__code__", None)  # the signature takes far longer to ask for
+    return code.co_argcount > inspect.ismethod(game.start) if code else False
 
 
 def moves_of(game: Any, state: Any) -> list[Any]:

@@ -93,6 +93,10 @@ class Call:
         return list(shapes.changing_fields(self._shape, self._values))
 
 
+def loaded_count() -> int:
+    return len(_loaded)
+
+
 def _shaped(arguments: tuple[Any, ...]) -> tuple[list[Any], shapes.Tuple]:
     values = [each.value if isinstance(each, AsState) else each for each in arguments]
     marked = zip(values, arguments, strict=True)

@@ -22,8 +22,6 @@ def _problems(source: str | None, settings: Settings) -> list[Problem]:
 
 
 def _solve(game: ConnectFour, request: Request) -> dict[str, Any]:
-    if request.solver or request.heuristic or request.limits.nodes or request.limits.memory:
-        raise InputError("connect4 is solved by minimax to the end, and --seconds is its only limit.")
     if not hasattr(_threads, "session"):
         _threads.session = Minimax().session(ConnectFour())
     position = game.start()
