@@ -2,6 +2,7 @@ import random
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 
 import ponder
 

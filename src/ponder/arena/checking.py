@@ -106,7 +106,6 @@ class _Survey:
         report.is_complete, report.goals = report.states == len(self.states), len(self.goals)
 
     def examine(self, node: int) -> None:
-        game = self.game
         if not node:
             self.number(self.states[0], 0, "")
         if self.is_played:
@@ -126,7 +125,7 @@ class _Survey:
         if hasattr(game, "outcomes") and self.call(node, "player()", game.player) == CHANCE:
             self.call(node, "outcomes()", lambda state: drawn_outcome(game, state, 0.0))
         elif self.heuristic:
-            self.call(node, "The heuristic", lambda state: self.heuristic(game, state, game.player(state)))  # type: ignore[misc]
+            self.call(node, "The heuristic", lambda state: self.heuristic(game, state, game.player(state)))
         if not (moves := self.call(node, "actions()", lambda state: moves_of(game, state))):
             raise GameError(NO_ACTIONS)
         for action in moves:
