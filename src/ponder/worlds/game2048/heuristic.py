@@ -1,6 +1,6 @@
 """How good a 2048 board looks. This code runs both compiled and interpreted.
 
-The features and their weights are those that Robert Xiao and Petr Morávek published with nneonneo/2048-ai.
+The features, and their weights apart from ALIVE, are those published with Robert Xiao's nneonneo/2048-ai.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from ponder.core.heuristics import made_for
 from ponder.worlds.game2048.board import SIDE, every_row, row_at, transposed, without_gaps
 from ponder.worlds.game2048.rules import Game2048, Position
 
-ALIVE = 200_000  # for each line, which puts a game that goes on far above the score of one that ended
+ALIVE = 600_000  # for each line, so that even a large tile out of place looks better than a finished game
 EMPTY_CELL, MERGING_TILE = 270, 700
 DISORDER, DISORDER_POWER = 47, 4
 BULK, BULK_POWER = 11, 3.5
