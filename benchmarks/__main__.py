@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import caves, connect4, mcts, npuzzle, ship, sokoban, startup, user_games
+from benchmarks import caves, connect4, game2048, mcts, npuzzle, ship, sokoban, startup, user_games
 from benchmarks.harness import Options
 
 NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course, connect4.exact]
@@ -21,6 +21,8 @@ BENCHMARKS = {
         ship.cores,
         ship.scale,
         connect4.no_hooks,
+        game2048.depth_three,
+        game2048.default_agent,
         mcts.speed,
         mcts.strength,
         mcts.users_game,
@@ -39,7 +41,7 @@ parser.add_argument(
     "--astar-peer", type=Path, help="the solver built from github.com/shunjilin/15PuzzleExternalMemorySearch"
 )
 parser.add_argument("--connect4-peer", type=Path, help="c4solver, built from github.com/PascalPons/connect4")
-parser.add_argument("--peer-2048", type=Path, help="the program built from github.com/nneonneo/2048-ai")
+parser.add_argument("--peer-2048", type=Path, help="github.com/nneonneo/2048-ai, as docs/performance.md says")
 arguments = parser.parse_args()
 options = Options(
     arguments.data, arguments.ida_peer, arguments.astar_peer, arguments.connect4_peer, arguments.peer_2048

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import ponder
-from ponder.agents import value_iteration
-from ponder.agents.expectimax import Expectimax
+from ponder.agents.expectimax import Expectimax, value_iteration
 from ponder.core import user_code
 from ponder.core.errors import GameError, InputError
 from ponder.core.game import CHANCE

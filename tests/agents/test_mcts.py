@@ -9,9 +9,8 @@ import pytest
 
 import ponder
 from benchmarks.mcts import CompiledTicTacToe, TicTacToe
-from ponder.agents import mcts_sessions
 from ponder.agents.deciding_players import Deciding, DecidingInPlace
-from ponder.agents.mcts import MCTS
+from ponder.agents.mcts import MCTS, sessions
 from ponder.arena.episode import play
 from ponder.core import chance
 from ponder.core.errors import GameError, InputError
@@ -351,7 +350,7 @@ def test_trees_go_with_their_decider():
     key = id(decider)
     del decider
     gc.collect()
-    assert key not in mcts_sessions._last_calls
+    assert key not in sessions._last_calls
 
 
 def test_memory_is_bounded():

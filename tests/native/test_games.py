@@ -510,7 +510,8 @@ class Spinner:
         return state[0] == 2
 
     def score(self, state, player):
-        return state[1]
+        game, total = (self, state[1])[0], state[1]
+        return total if hasattr(game, "SHARES") else 0
 
 
 def test_returned_iterators_and_dead_yields():

@@ -15,7 +15,7 @@ from typing import Any
 
 from ponder.agents import agreement
 from ponder.agents.decider import NO_ACTIONS
-from ponder.agents.rollouts import drawn_outcome
+from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.search import estimate_of, step_cost
 from ponder.core import progress
 from ponder.core.errors import CompileError, GameError, PonderError

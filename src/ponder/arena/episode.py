@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.players import Player
-from ponder.agents.rollouts import drawn_outcome
 from ponder.core import chance
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE, require

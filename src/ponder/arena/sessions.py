@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from ponder.agents.deciding_players import Deciding
+from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.players import RandomPlayer, percept_of
-from ponder.agents.rollouts import drawn_outcome
 from ponder.arena.contestants import Entry
 from ponder.arena.playing import Session
 from ponder.arena.problems import open_job

@@ -10,7 +10,7 @@ from numba.core.imputils import lower_cast
 
 from ponder.native import origins, shapes
 from ponder.native.compiler import advice, kinds, words
-from ponder.native.compiler.registry import METHODS, Operation, RefusalError, Type, Value
+from ponder.native.compiler.registry import METHODS, Operation, RefusalError, Type, Value, overrides
 from ponder.native.marks import is_stateful
 
 if TYPE_CHECKING:
@@ -24,6 +24,15 @@ def has(kind: Type, name: str) -> bool:
     if isinstance(kind, kinds.Code):
         return hasattr(kind.target, name)
     return name in getattr(kind, "fields", ()) or hasattr(kinds.class_of(kind) or object, name)
+
+
+@overrides(hasattr)
+def _has_attribute(program: "Program", *given: Type) -> Operation | None:
+    """For the tests that flattening could not settle. Numba's own would not see fields or methods."""
+    if len(given) != 2 or not isinstance(given[1], types.StringLiteral):
+        return None
+    answer = has(given[0], given[1].literal_value)
+    return types.boolean, lambda lower, _: cgutils.bool_t(answer)
 
 
 def attribute(program: "Program", kind: Type, name: str) -> Operation | None:

@@ -6,13 +6,10 @@ This code runs both compiled and interpreted.
 from math import inf
 from typing import NamedTuple
 
-from ponder.core.errors import GameError
-
 LOST, OPEN, WON = -1, 0, 1
 MINE, THEIRS = 1, -1  # whose move it is, as the sign of what that player wants of the value
 NEVER = 2**14 - 1  # more moves than any search can be deep
 ROUNDING = 1e-12
-BAD_PROBABILITIES = "The probabilities that outcomes() gives must be 0 or more, and add up to 1."
 
 
 class Rating(NamedTuple):
@@ -72,14 +69,3 @@ def with_outcome(mean: Rating, rating: Rating, probability: float) -> Rating:
     value = mean.value + probability * rating.value
     height = max(mean.height, rating.height, 1)  # with no depth left, chance's move is not searched either
     return Rating(value, height, fate, max(mean.moves, rating.moves))
-
-
-def checked(probability: float) -> float:
-    if not probability >= 0:
-        raise GameError(BAD_PROBABILITIES)
-    return float(probability)
-
-
-def require_certainty(total: float) -> None:
-    if not abs(total - 1) < 1e-6:
-        raise GameError(BAD_PROBABILITIES)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
-from ponder.agents.mcts_payoffs import Payoffs, new_payoffs
-from ponder.agents.ratings import checked, require_certainty
-from ponder.agents.rollouts import next_random
+from ponder.agents.mcts.payoffs import Payoffs, new_payoffs
+from ponder.agents.mcts.rollouts import next_random
+from ponder.agents.outcomes import checked, require_certainty
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.core.values import same
@@ -40,7 +40,7 @@ class Tree:
     """A node's value, doubt, visits and proof.
 
     The value is for the player who chose the node: its mean payoff, until it is proved. The doubt is
-    1 / sqrt(visits), or for an outcome of chance its probability. See `mcts_proofs` for the proof.
+    1 / sqrt(visits), or for an outcome of chance its probability. See `proofs.py` for the proof.
     """
     links: list[tuple[int, int, int, int]]
     """A node's first child, how many it has, who moves there, and which action its proof takes."""

@@ -11,9 +11,10 @@ from typing import Any
 
 from ponder.agents.components import Components, components_of
 from ponder.agents.decider import ESTIMATE, EXACT
+from ponder.agents.expectimax.lookahead import Lookahead
+from ponder.agents.expectimax.ratings import MINE
 from ponder.agents.game_graph import Graph, graph_of
-from ponder.agents.lookahead import Lookahead
-from ponder.agents.ratings import MINE, checked, require_certainty
+from ponder.agents.outcomes import checked, require_certainty
 from ponder.agents.search import ROOT
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE

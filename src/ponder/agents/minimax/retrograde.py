@@ -3,10 +3,10 @@
 This code runs both compiled and interpreted.
 """
 
-from ponder.agents.alpha_beta import AlphaBeta, is_proved
 from ponder.agents.components import components_of
 from ponder.agents.decider import EXACT
 from ponder.agents.game_graph import Graph
+from ponder.agents.minimax.alpha_beta import AlphaBeta, is_proved
 from ponder.native.containers import fill, vector
 
 Worth = tuple[float, int]

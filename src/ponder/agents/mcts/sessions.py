@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ponder.agents.decider import Findings
 from ponder.agents.deciding import Session
-from ponder.agents.mcts import MCTS, UNLIMITED
-from ponder.agents.mcts_findings import merged
+from ponder.agents.mcts.findings import merged
+from ponder.agents.mcts.mcts import MCTS, UNLIMITED
 from ponder.core import workers
 from ponder.core.decision import Decision
 from ponder.core.errors import CompileError

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
-from ponder.agents.ratings import (
+from ponder.agents.expectimax.ratings import (
     LOST,
     MINE,
     NEVER,
@@ -15,14 +15,13 @@ from ponder.agents.ratings import (
     WON,
     Rating,
     a_move_before,
-    checked,
     guess,
     no_choice,
     no_outcome,
-    require_certainty,
     with_choice,
     with_outcome,
 )
+from ponder.agents.outcomes import checked, require_certainty
 from ponder.agents.search import NOT_A_NUMBER
 from ponder.agents.transpositions import EMPTY, Table
 from ponder.core.errors import GameError

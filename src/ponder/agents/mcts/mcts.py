@@ -12,11 +12,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ponder.agents.decider import Decider, Findings, Turn, require_positive
-from ponder.agents.mcts_findings import findings_of, merged
-from ponder.agents.mcts_payoffs import most_possible
-from ponder.agents.mcts_proofs import drawn_child, prove, proved_ending, stakes
-from ponder.agents.mcts_tree import AT_ROOT, IN_GAME, NO_NODE, ROOT, Tree, new_tree
-from ponder.agents.rollouts import RANDOM_BITS, next_random, play_out
+from ponder.agents.mcts.findings import findings_of, merged
+from ponder.agents.mcts.payoffs import most_possible
+from ponder.agents.mcts.proofs import drawn_child, prove, proved_ending, stakes
+from ponder.agents.mcts.rollouts import RANDOM_BITS, next_random, play_out
+from ponder.agents.mcts.tree import AT_ROOT, IN_GAME, NO_NODE, ROOT, Tree, new_tree
 from ponder.core import bits, chance
 from ponder.core.decision import Decision
 from ponder.core.errors import InputError
@@ -109,13 +109,13 @@ class MCTS(Decider):
         return 0, self.tree_count
 
     def session(self, game: Any) -> "Session":
-        from ponder.agents.mcts_sessions import session_for
+        from ponder.agents.mcts.sessions import session_for
 
         return session_for(self, game)
 
     def decide(self, game: Any, state: Any = None) -> Decision:
         """Choose an action. The last call's tree is reused, if it is of this game and holds the state."""
-        from ponder.agents.mcts_sessions import decide_again
+        from ponder.agents.mcts.sessions import decide_again
 
         return decide_again(self, game, state)
 

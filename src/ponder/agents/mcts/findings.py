@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from ponder.agents.decider import ESTIMATE, EXACT, UNKNOWN, Findings
-from ponder.agents.mcts_payoffs import most_possible
-from ponder.agents.mcts_tree import AT_ROOT, NO_NODE, ROOT, Tree
+from ponder.agents.mcts.payoffs import most_possible
+from ponder.agents.mcts.tree import AT_ROOT, NO_NODE, ROOT, Tree
 from ponder.native.containers import vector
 
 

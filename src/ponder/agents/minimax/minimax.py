@@ -11,18 +11,6 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
-from ponder.agents.alpha_beta import (
-    ENDLESS,
-    GUESSES,
-    NOT_FOR_MINIMAX,
-    NOT_OPPOSED,
-    PROVED,
-    VISITS,
-    AlphaBeta,
-    are_opposed,
-    is_proved,
-    key_of,
-)
 from ponder.agents.decider import (
     AT_MOST,
     ESTIMATE,
@@ -35,7 +23,19 @@ from ponder.agents.decider import (
     require_positive,
 )
 from ponder.agents.game_graph import graph_of
-from ponder.agents.retrograde import solve_backwards
+from ponder.agents.minimax.alpha_beta import (
+    ENDLESS,
+    GUESSES,
+    NOT_FOR_MINIMAX,
+    NOT_OPPOSED,
+    PROVED,
+    VISITS,
+    AlphaBeta,
+    are_opposed,
+    is_proved,
+    key_of,
+)
+from ponder.agents.minimax.retrograde import solve_backwards
 from ponder.agents.survey import survey
 from ponder.agents.transpositions import Table, new_table
 from ponder.core.errors import GameError

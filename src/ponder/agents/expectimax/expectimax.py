@@ -11,7 +11,7 @@ from math import inf
 from typing import Any
 
 from ponder.agents.decider import ESTIMATE, EXACT, Decider, Findings, Turn, require_positive
-from ponder.agents.lookahead import (
+from ponder.agents.expectimax.lookahead import (
     IS_ABANDONED,
     NOT_OPPOSED,
     PROOF,
@@ -23,7 +23,7 @@ from ponder.agents.lookahead import (
     nothing_seen,
     required,
 )
-from ponder.agents.ratings import (
+from ponder.agents.expectimax.ratings import (
     LOST,
     MINE,
     NEVER,
@@ -34,9 +34,9 @@ from ponder.agents.ratings import (
     no_choice,
     with_choice,
 )
+from ponder.agents.expectimax.value_iteration import solve_whole_game
 from ponder.agents.survey import Traits, survey
 from ponder.agents.transpositions import Table, new_table
-from ponder.agents.value_iteration import solve_whole_game
 from ponder.core.errors import GameError, InputError
 from ponder.native.budget import EXPANDED
 from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use

@@ -9,9 +9,9 @@ relied on there being none, without any being visited.
 import math
 from typing import Any
 
-from ponder.agents.mcts_payoffs import most_possible, worth
-from ponder.agents.mcts_tree import NO_NODE, NOBODY, PROVED, ROOT, Tree
-from ponder.agents.rollouts import TO_FRACTION, next_random
+from ponder.agents.mcts.payoffs import most_possible, worth
+from ponder.agents.mcts.rollouts import TO_FRACTION, next_random
+from ponder.agents.mcts.tree import NO_NODE, NOBODY, PROVED, ROOT, Tree
 from ponder.core.game import CHANCE
 from ponder.native.containers import recycle_vectors, vector, vectors_in_use
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ponder.agents.decider import NO_ACTIONS
-from ponder.agents.ratings import checked, require_certainty
+from ponder.agents.outcomes import drawn_outcome
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.native.budget import Budget
@@ -69,14 +69,3 @@ def _random_action(game: Any, state: Any, random: int) -> Any:
     if not (actions := list(game.actions(state))):
         raise GameError(NO_ACTIONS)
     return actions[random * len(actions) >> 32]
-
-
-def drawn_outcome(game: Any, state: Any, uniform: float) -> Any:
-    """What chance does, given a number from 0 to 1."""
-    total = 0.0
-    for outcome, probability in game.outcomes(state):
-        if checked(probability) > 0 and total <= uniform:
-            drawn = outcome
-        total += probability
-    require_certainty(total)
-    return drawn
