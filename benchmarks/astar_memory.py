@@ -30,4 +30,5 @@ def main():
     print((peak_bytes() - before) / stored[0])
 
 
-main()
+if __name__ == "__main__":
+    main()

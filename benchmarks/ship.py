@@ -8,12 +8,13 @@ from benchmarks.harness import Row, best_of, command
 
 BOTS, SWEEP, SEED = ["bot1", "bot2", "bot3", "bot4"], "0:1:0.05", 2027
 ONE_SIZE = """
-import resource, ponder
+import ponder
+from benchmarks.astar_memory import peak_bytes
 def play(trials):
     return ponder.compare("ship", trials=trials, seed=1, settings={"size": %d}, threads=1).records[0]
 play(1)
 import time; started = time.perf_counter(); play(20)
-print((time.perf_counter() - started) / 20, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print((time.perf_counter() - started) / 20, peak_bytes() / 2**20)
 """
 
 
@@ -52,6 +53,6 @@ def scale(options):
     for size in 50, 250, 500, 1000:
         ran = subprocess.run([sys.executable, "-c", ONE_SIZE % size], capture_output=True, check=True)
         seconds, megabytes = map(float, ran.stdout.split())
-        measured = f"{seconds * 1000:,.0f} ms ({seconds / size**2 * 1e6:.2f} µs a cell), {megabytes:.0f} MB"
+        measured = f"{seconds * 1000:,.1f} ms ({seconds / size**2 * 1e6:.2f} µs a cell), {megabytes:.0f} MB"
         target = ("500 MB", megabytes < 500) if size == 500 else ()
         yield Row(f"a trial of `forecast` at size {size:,}, q = 0.3", measured, *target)

@@ -13,7 +13,7 @@ WORLD = World(
     heuristic_for=lambda game: orderliness,
     episodes=Episodes(
         game=lambda settings: Game2048(),
-        default_agent="expectimax:nodes=60000,cutoff=0.0001",
+        default_agent="expectimax:nodes=54000,cutoff=0.0001",
         decider_defaults={"expectimax": {"depth": 3}, "mcts": {"simulations": 1000}},
     ),
 )
