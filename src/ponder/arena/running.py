@@ -18,7 +18,7 @@ from ponder.worlds.catalog import find_world
 
 
 @dataclass(frozen=True)
-class Episodes:
+class Run:
     """Iterate over it to play them."""
 
     seed: int
@@ -45,7 +45,7 @@ def run(
     steps: int | None = None,
     opening: int | None = None,
     of: int = 1,
-) -> Episodes:
+) -> Run:
     """Play one trial of a world, which is a name or a game. Given maps and no trial, play each of them.
 
     In a game for several, `agent` is a list as for `compare`, and `of` says whose trial it is, from 1.
@@ -61,6 +61,6 @@ def run(
     if not 1 <= of <= len(entries):
         raise InputError(f"--of names one of the agents by its place, from 1 to {len(entries)}.")
     lineup, labels = line_up(stage, entries), labels_of(entries, stage.world)
-    return Episodes(
+    return Run(
         stage.seed, stage.skipped, (lineup.replay(of - 1, each, explain, labels) for each in trials)
     )
