@@ -61,6 +61,4 @@ def run(
     if not 1 <= of <= len(entries):
         raise InputError(f"--of names one of the agents by its place, from 1 to {len(entries)}.")
     lineup, labels = line_up(stage, entries), labels_of(entries, stage.world)
-    return Run(
-        stage.seed, stage.skipped, (lineup.replay(of - 1, each, explain, labels) for each in trials)
-    )
+    return Run(stage.seed, stage.skipped, (lineup.replay(of - 1, each, explain, labels) for each in trials))
