@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import ponder
@@ -109,14 +109,20 @@ def test_random_games_against_a_plain_recursion(kind, seed, depth):
     ) == best[1]
 
 
+def can_end(game):
+    reached = {0}
+    for _ in game.moves:
+        reached |= {game.result(state, action) for state in reached for action in game.actions(state)}
+    return any(game.is_over(state) for state in reached)
+
+
 @pytest.mark.parametrize("kind", [Table, CompiledTable])
 @given(seed=st.integers(0, 10**6))
+@example(seed=34792)  # no ending can be reached
 def test_games_whose_positions_repeat(kind, seed):
     game = random_game(kind, seed, has_cycles=True)
-    decision, rank = (
-        Minimax().decide(game),
-        plain_ranks(game, game.player(0), lambda game, *_: game.total / 2),
-    )
+    draw = game.total / 2 if can_end(game) else 0  # only an ending shows what the scores add up to
+    decision, rank = Minimax().decide(game), plain_ranks(game, game.player(0), lambda *_: draw)
     assert (decision.value, decision.exact) == (rank(0, 60)[1], True)
     state, session = 0, Minimax().session(game)
     for _ in range(abs(rank(0, 60)[2]) and 80):  # a win is brought home, by either side

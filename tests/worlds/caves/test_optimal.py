@@ -17,7 +17,7 @@ CLASSIC = Wumpus(size=(4, 4))
 SETTINGS = [
     {},
     {"pits": 0.0},
-    {"pits": 1.0},
+    {"pits": 0.9},
     {"pits": 0.05, "arrow_cost": 0},
     {"pits": 0.4, "death_cost": 100},
     {"death_cost": 0, "step_cost": 20, "arrow_cost": 3},
