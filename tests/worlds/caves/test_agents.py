@@ -82,9 +82,7 @@ class Crowded(Logic):
         return super().is_lead(room) and self.known.notes[room] & NO_PIT
 
 
-@pytest.mark.parametrize(
-    ("kind", "lost"), [(Logic, set()), (Unarmed, {"S3", "S6"}), (Crowded, {"S6"})], ids=str
-)
+@pytest.mark.parametrize(("kind", "lost"), [(Logic, set()), (Unarmed, {"S3", "S6"}), (Crowded, {"S6"})])
 def test_each_scenario_needs_what_it_teaches(kind, lost):
     game = Wampa()
     ends = {
