@@ -106,12 +106,6 @@ class Race:
                 rivals += int(self.is_running[move])
         return rivals
 
-    def longest_route(self) -> int:
-        longest = 0
-        for slot in range(ROUTES):
-            longest = max(longest, int(self.lengths[slot]) * int(self.is_running[slot // ROUTES_A_MOVE]))
-        return longest
-
     def steps_to_fork(self, slot: int) -> int:
         """How far a route runs before another one that has won a fire parts from it."""
         steps = int(self.lengths[slot])
