@@ -1,7 +1,9 @@
 """Every error that Ponder raises on purpose."""
 
 import difflib
+import importlib
 from collections.abc import Iterable
+from types import ModuleType
 
 
 class PonderError(Exception):
@@ -38,3 +40,13 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(name, names, n=1)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return InputError(f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(names) or '(none)'}.")
+
+
+def needed(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import what one of the package's extras brings, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise PonderError(
+            f"{purpose} needs the extra '{extra}' ({error}). In your clone of Ponder: pip install '.[{extra}]'"
+        ) from None
