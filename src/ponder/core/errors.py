@@ -48,5 +48,5 @@ def needed(module: str, extra: str, purpose: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise PonderError(
-            f"{purpose} needs the extra '{extra}' ({error}). In your clone of Ponder: pip install '.[{extra}]'"
+            f"{purpose} needs the extra '{extra}' ({error}). In Ponder's clone: pip install '.[{extra}]'"
         ) from None

@@ -60,6 +60,10 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return parse
 
 
+def switch(text: str) -> bool:
+    return one_of("true", "false", "1", "0", "on", "off", "yes", "no")(text) in ("true", "1", "on", "yes")
+
+
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
     found = {}
     for pair in pairs:

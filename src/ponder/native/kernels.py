@@ -17,7 +17,7 @@ from ponder.native.fingerprint import fingerprint
 from ponder.native.marks import compiled_as
 from ponder.native.workspace import StoppedError, Workspace
 
-_loaded: dict[str, Callable[[int, int], Any]] = {}
+_loaded: dict[str, Callable[..., Any]] = {}
 _loading: dict[str, threading.Lock] = {}  # one for each kernel, since verifying one may load others
 
 
@@ -31,11 +31,12 @@ class AsState:
 class Call:
     """A function and its arguments. The result comes back flat, as numbers and vectors' addresses."""
 
-    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+    def __init__(self, function: Callable[..., Any], *arguments: Any, passed: tuple[Any, ...] = ()) -> None:
+        """`passed` has examples of the function's last arguments, which come with each `direct` call."""
         assert isinstance(function, FunctionType)
         self._function = function
-        values, self._shape = _shaped(arguments)
-        self.key = fingerprint(function, self._shape)
+        (values, self._shape), self._passed = _shaped(arguments), _shaped(passed)[1]
+        self.key = fingerprint(function, shapes.Tuple((self._shape, self._passed), None))
         self._owners: list[np.ndarray[Any, Any]] = []
         self._rebound: list[np.ndarray[Any, Any]] = []
         place = partial(_place, self._owners)
@@ -67,7 +68,7 @@ class Call:
             with progress.task(f"Compiling {title}"):
                 from ponder.native.compiler.entry import compile_kernel
 
-                kernel = compile_kernel(self._function, self._shape, self.key)
+                kernel = compile_kernel(self._function, self._shape, self._passed, self.key)
                 verify()
             cache.save(f"{self.key}.kernel", machine_code.serialise(kernel))
             _loaded[self.key] = kernel.entry_point
@@ -79,7 +80,7 @@ class Call:
         for owner, name, kind, offset in self._changing_fields:
             words[kind][offset] = getattr(owner, name)
         try:
-            return _loaded[self.key](self._address, workspace.address)
+            return _loaded[self.key](self._address, (), workspace.address)
         except (StoppedError, MemoryError):
             raise
         except Exception as error:
@@ -87,6 +88,15 @@ class Call:
         finally:
             for owner, name, kind, offset in self._changing_fields:
                 setattr(owner, name, kind(words[kind][offset]))
+
+    def direct(self) -> tuple[Callable[[int, tuple[Any, ...], int], Any], int, int]:
+        """For calls that must cost well under a microsecond: `entry(first, passed, last)`.
+
+        The function may use no vector. A passed array must be dense, and is seen as flat, with the dtype of
+        its example. Keep this object for as long as `entry` is used.
+        """
+        self._workspace = Workspace()
+        return _loaded[self.key], self._address, self._workspace.address
 
     @cached_property
     def _changing_fields(self) -> list[tuple[Any, str, type, int]]:

@@ -16,11 +16,11 @@ def serialise(kernel: CompileResult) -> bytes:
     return saved
 
 
-def restore(saved: tuple[bool, tuple[Any, ...]]) -> Callable[[int, int], Any]:
+def restore(saved: tuple[bool, tuple[Any, ...]]) -> Callable[..., Any]:
     allocates, parts = saved
     with global_compiler_lock:
         context = cpu_target.target_context
         if allocates:
             rtsys.initialize(context)
-        entry_point: Callable[[int, int], Any] = CompileResult._rebuild(context, *parts).entry_point
+        entry_point: Callable[..., Any] = CompileResult._rebuild(context, *parts).entry_point
     return entry_point

@@ -10,14 +10,16 @@ if TYPE_CHECKING:
     from ponder.worlds.npuzzle import NPuzzle
     from ponder.worlds.ship import Ship
     from ponder.worlds.sokoban import Sokoban
+    from ponder.worlds.tensor_wumpus import TensorWumpus
 
-__all__ = ["ConnectFour", "Game2048", "NPuzzle", "Ship", "Sokoban", "Wampa", "Wumpus"]
+__all__ = ["ConnectFour", "Game2048", "NPuzzle", "Ship", "Sokoban", "TensorWumpus", "Wampa", "Wumpus"]
 _FOLDERS = {
     "ConnectFour": "connect4",
     "Game2048": "game2048",
     "NPuzzle": "npuzzle",
     "Ship": "ship",
     "Sokoban": "sokoban",
+    "TensorWumpus": "tensor_wumpus",
     "Wampa": "caves",
     "Wumpus": "caves",
 }

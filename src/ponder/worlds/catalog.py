@@ -21,6 +21,7 @@ BUILT_IN = {
     "npuzzle": "npuzzle.world:WORLD",
     "ship": "ship.world:WORLD",
     "sokoban": "sokoban.world:WORLD",
+    "tensor-wumpus": "tensor_wumpus.world:WORLD",
     "wampa": "caves.world:WAMPA",
     "wumpus": "caves.world:WUMPUS",
 }

@@ -93,6 +93,10 @@ class Episodes:
     """What the game's `measures(state)` says of an episode, as floats: their names and their true types."""
     verdict: Callable[[Mapping[str, Any]], str] = lambda measures: ""
     """Those, in a sentence."""
+    practice: Settings = field(default_factory=dict)
+    """Settings that training adds, so that it never meets the trials of the exam."""
+    exam: Settings = field(default_factory=dict)
+    """Settings that the evaluation of a trained policy adds."""
     seed_bits: int = 63
     """The size of the seeds that `start(seed)` gets."""
     most_steps: int = 2**62

@@ -1,12 +1,12 @@
 """Ships as text: `#` blocked, `.` open, `@` the bot, `B` the button and `F` fire, a row a line."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 
 from ponder.core import files
 from ponder.core.errors import InputError
+from ponder.core.grids import parse_grid
 from ponder.worlds.episodes import Map
 from ponder.worlds.ship.chart import (
     BLOCKED,
@@ -23,7 +23,6 @@ from ponder.worlds.ship.chart import (
 )
 
 MARKS = "#.@BF"
-SEPARATORS = re.compile(r"""[\s,;|"]+""")
 
 
 def read(reference: str) -> list[Map]:
@@ -32,32 +31,8 @@ def read(reference: str) -> list[Map]:
 
 
 def parse(text: str, source: str) -> Chart:
-    """The ship, whose fire has not spread yet. A title above it, and remarks below, are passed over."""
-    lines = [(number, SEPARATORS.sub("", line).upper()) for number, line in enumerate(text.splitlines(), 1)]
-    # A line with a mistyped cell is still a row, so that it is reported and not taken for a title.
-    is_row = [2 * sum(map(line.count, MARKS)) > len(line) for _, line in lines]
-    if not any(is_row):
-        raise InputError(f"{source}: there is no ship here. Draw one with {', '.join(MARKS)}, a row a line.")
-    rows = [each for each in lines[is_row.index(True) : len(lines) - is_row[::-1].index(True)] if each[1]]
-    width = len(rows[0][1])
-    if max(len(rows), width) > LONGEST_SIDE:
-        raise InputError(
-            f"{source}: a ship has at most {LONGEST_SIDE:,} cells a side, not {len(rows):,}x{width:,}."
-        )
-    for number, row in rows:
-        if stray := re.search(f"[^{re.escape(MARKS)}]", row):
-            raise InputError(
-                f"{source}, line {number}, cell {stray.end()}: {stray[0]!r} is not one of {', '.join(MARKS)}."
-            )
-        if len(row) != width:
-            raise InputError(
-                f"{source}, line {number}: this row has {len(row)} cells, but line {rows[0][0]} has {width}. "
-                "An open cell is a dot, not a space."
-            )
-    return _chart(np.array([row for _, row in rows]).view("U1").reshape(len(rows), width), source)
-
-
-def _chart(marks: np.ndarray, source: str) -> Chart:
+    """The ship, whose fire has not spread yet."""
+    marks = parse_grid(text, source, MARKS, "ship", LONGEST_SIDE)
     chart = blank(*marks.shape)
     times = np.select([marks == "#", marks == "F"], [BLOCKED, 0], NEVER)
     chart[:, IGNITION] = np.pad(times, 1, constant_values=BLOCKED).ravel()
