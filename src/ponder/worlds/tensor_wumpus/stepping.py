@@ -2,12 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ponder.core import chance
 from ponder.worlds.tensor_wumpus.layouts import draw
 from ponder.worlds.tensor_wumpus.planes import Array, Stamps, stamp
-from ponder.worlds.tensor_wumpus.rules import PLAYING, STARVED, Cave, Rules, step
+from ponder.worlds.tensor_wumpus.rules import PLAYING, Cave, Rules, step
 
 FIELDS, ENDING, SEED = len(Cave._fields), Cave._fields.index("ending"), Cave._fields.index("seed")
 
@@ -19,29 +16,24 @@ class Outputs(NamedTuple):
     terminated: Array
 
 
-def advance(rules: Rules, stamps: Stamps, caves: Array, index: int, action: int, outputs: Outputs) -> None:
-    """Take an action in a cave or, if its episode has ended, begin its next."""
-    if caves[index, ENDING] == PLAYING:
-        cave, reward = step(rules, load(caves, index), action)
-    else:
-        cave, reward = draw(rules, chance.word(caves[index, SEED], -3)), 0.0
-    store(caves, index, cave)
+def advance(
+    rules: Rules, stamps: Stamps, caves: Array, index: int, order: int, is_reset: bool, outputs: Outputs
+) -> None:
+    """`order` is an action, which a cave that has ended ignores, to begin its next episode.
+
+    In a reset, it says whether to begin the next.
+    """
+    cave, reward = load(caves, index), 0.0
+    if (order != 0) if is_reset else (cave.ending != PLAYING):
+        cave = draw(rules, cave.seed)
+    elif not is_reset:
+        cave, reward = step(rules, cave, order)
+    for field in range(FIELDS):
+        caves[index, field] = cave[field]
     stamp(rules, stamps, cave, outputs.observations, index)
     outputs.rewards[index], outputs.terminated[index] = reward, cave.ending != PLAYING
-
-
-def first_caves(seeds: Array) -> Array:
-    """Rows of caves whose episodes have ended, so that each begins its seed's first when it is advanced."""
-    caves = np.zeros((len(seeds), FIELDS), np.int64)
-    caves[:, ENDING], caves[:, SEED] = STARVED, seeds
-    return caves
 
 
 def load(caves: Array, index: int) -> Cave:
     row = caves[index]
     return Cave(row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7], row[8], row[9], row[10])
-
-
-def store(caves: Array, index: int, cave: Cave) -> None:
-    for field in range(FIELDS):
-        caves[index, field] = cave[field]
