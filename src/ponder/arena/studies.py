@@ -1,0 +1,197 @@
+"""Trains an agent under several settings and seeds, and says which differences outlast the seeds' luck."""
+
+import hashlib
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+
+from ponder.arena.problems import Source
+from ponder.arena.seeds import Seed, settle_seed
+from ponder.arena.stage import Stage
+from ponder.arena.statistics import Moments, mean_interval
+from ponder.arena.summary import Record
+from ponder.arena.sweeps import points_of, variants_of
+from ponder.arena.training import Training, train
+from ponder.core.errors import InputError
+from ponder.core.files import read_bytes, write_new
+from ponder.core.settings import Settings
+from ponder.view import studies as view
+from ponder.worlds.catalog import find_world
+
+FORMAT, MARKER, USUAL_SEEDS, MOST_ARMS, MOST_TRAININGS, LONGEST_NAME = 1, "study.json", 3, 64, 1000, 100
+
+
+@dataclass(frozen=True)
+class Study:
+    records: list[Record]
+    """What `--json` prints: one for each arm, which is an agent at one point of the sweep."""
+    folder: Path | None
+    trainings: list[list[Training]] = field(repr=False)
+    """For each arm, one for each seed."""
+
+    def __str__(self) -> str:
+        return view.describe(self.records)
+
+
+@dataclass(frozen=True)
+class Arm:
+    agent: str | None
+    settings: Settings
+    swept: dict[str, str]
+    """What sets it apart from the others."""
+
+    @property
+    def label(self) -> str:
+        pairs = (value if name == "--agent" else f"{name}={value}" for name, value in self.swept.items())
+        return ",".join(pairs) or "all"
+
+    @property
+    def folder(self) -> str:
+        name = quote(self.label, safe="=,")
+        return name if len(name) <= LONGEST_NAME else hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def study(
+    world: Any,
+    agent: str | None = None,
+    *,
+    settings: Settings | None = None,
+    seeds: int | None = None,
+    seconds: float | None = None,
+    steps: int | None = None,
+    seed: Seed = None,
+    map: Source = None,
+    trials: int | None = None,
+    out: str | PathLike[str] | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> Study:
+    """`train` each combination of the swept settings and options, with `seeds` seeds counting up from `seed`.
+
+    Each training has the whole budget of `seconds` or `steps`, and a folder of its own under `out`.
+    """
+    arms, count = _arms(world, agent, settings or {}), USUAL_SEEDS if seeds is None else seeds
+    if not 1 <= count <= (most := MOST_TRAININGS // len(arms)):
+        raise InputError(f"The number of seeds must be from 1 to {most:,} here, not {count}.")
+    folder = None if out is None else Path(out)
+    first = _first_seed(folder, seed)
+    shared: dict[str, Any] = {"seconds": seconds, "steps": steps, "map": map, "trials": trials}
+    shared |= {"threads": threads, "device": device}
+    trainings: list[list[Training]] = [[] for _ in arms]
+    for each, (arm, done) in itertools.product(
+        range(first, first + count), zip(arms, trainings, strict=True)
+    ):
+        place = folder and folder / arm.folder / f"seed-{each}"
+        done.append(train(world, arm.agent, settings=arm.settings, seed=each, out=place, **shared))
+    records = records_of(arms, [[each.record for each in runs] for runs in trainings])
+    if folder:
+        _save(folder, view.files(records, [[each.curve for each in runs] for runs in trainings]))
+    return Study(records, folder, trainings)
+
+
+def records_of(arms: Sequence[Arm], runs: Sequence[Sequence[Record]]) -> list[Record]:
+    """Each seed's exam counts once: the intervals are about the luck of training, not that of the trials."""
+    outcomes = sorted({name for seeds in runs for run in seeds for name in run["outcomes"]})
+    samples = {
+        arm.label: np.array([_measures(run, outcomes) for run in each])
+        for arm, each in zip(arms, runs, strict=True)
+    }
+
+    def named(estimates: list[Record]) -> Record:
+        score, length, *rates = estimates
+        return {**score, "length": length, "outcomes": dict(zip(outcomes, rates, strict=True))}
+
+    records = []
+    for arm, seeds in zip(arms, runs, strict=True):
+        own = samples[arm.label]
+        estimates = [*map(_estimate, own.T[:2]), *(_estimate(rates, 0, 1) for rates in own.T[2:])]
+        record = {name: seeds[0][name] for name in ("world", "agent", "settings", "trials", "yardstick")}
+        record |= {"arm": arm.label, "seeds": [run["seed"] for run in seeds], **named(estimates)}
+        record |= {name: float(np.mean([run[name] for run in seeds])) for name in ("steps", "seconds")}
+        record["versus"] = {
+            other.label: named([*map(_difference, (own - samples[other.label]).T)])
+            for other in _controls(arm, arms)
+        }
+        records.append(record)
+    return records
+
+
+def _measures(run: Record, outcomes: Sequence[str]) -> list[float]:
+    rates = (run["outcomes"].get(name, 0) / run["trials"] for name in outcomes)
+    return [run["mean"], run["length"], *rates]
+
+
+def _estimate(values: np.ndarray, floor: float = -np.inf, ceiling: float = np.inf) -> Record:
+    (moments := Moments()).add(values)
+    low, high = mean_interval(moments)
+    return {"mean": moments.mean, "ci": [max(low, floor), min(high, ceiling)], "by_seed": values.tolist()}
+
+
+def _difference(values: np.ndarray) -> Record:
+    found = _estimate(values)
+    low, high = found["ci"]
+    return {"difference": found["mean"], "ci": [low, high], "within_noise": bool(low <= 0 <= high)}
+
+
+def _controls(arm: Arm, arms: Sequence[Arm]) -> Iterator[Arm]:
+    """The arms that differ from this in one thing only, by having its first value."""
+    for name, first in arms[0].swept.items():
+        if arm.swept[name] != first:
+            yield next(other for other in arms if other.swept == arm.swept | {name: first})
+
+
+def _arms(world: Any, agent: str | None, settings: Settings) -> list[Arm]:
+    found = find_world(world)
+    agents, points = variants_of(agent), points_of(found.settings, settings)
+    if (count := len(agents) * len(points)) > MOST_ARMS:
+        raise InputError(f"This sweep has {count:,} combinations, and the limit for training is {MOST_ARMS}.")
+    for point in points:  # so that a bad last value does not wait for the trainings before it
+        Stage(found, point, 0)
+    names = [name for name in settings if len({str(point[name]) for point in points}) > 1]
+    arms = [
+        Arm(
+            each,
+            point,
+            ({"--agent": each} if len(agents) > 1 else {}) | {name: str(point[name]) for name in names},
+        )
+        for each in agents
+        for point in points
+    ]
+    if len({arm.label for arm in arms}) < count:
+        raise InputError("A sweep has the same value twice. To repeat a training, ask for more seeds.")
+    return arms
+
+
+def _first_seed(folder: Path | None, seed: Seed) -> int:
+    """Claim the folder. A study that is there already keeps its seed, unless another is given."""
+    if folder is None:
+        return settle_seed(seed)
+    marker = folder / MARKER
+    if marker.exists():
+        try:
+            stored = json.loads(read_bytes(marker))
+            if stored["format"] == FORMAT:
+                return settle_seed(int(stored["seed"]) if seed is None else seed)
+        except (ValueError, KeyError, TypeError):
+            pass
+        raise InputError(f"{marker} is damaged, or from another version of Ponder. Choose another folder.")
+    if folder.is_dir() and any(folder.iterdir()):
+        raise InputError(f"{folder} holds other files, and no {MARKER}. Choose a new or empty folder.")
+    first = settle_seed(seed)
+    write_new(marker, json.dumps({"format": FORMAT, "seed": first}).encode())
+    return first
+
+
+def _save(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{error.filename or folder}: {error.strerror or error}.") from None
