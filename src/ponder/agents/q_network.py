@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 
 from ponder.agents.network import Network
-from ponder.agents.replay import Transitions
 
 
 class QNetwork(nn.Module):
@@ -35,15 +34,27 @@ class QNetwork(nn.Module):
             signal = nn.functional.linear(signal.relu_() if n else signal, weight, bias)
         return _duel(signal)
 
-    def calibrate(self, seen: Transitions, centred: bool) -> None:
-        """Choose units in which this game's rewards and observations are about 1 in size."""
-        largest = seen.rewards.abs().max()
-        self.reward_unit.copy_(torch.where(largest > 0, largest, 1))
-        if centred:
-            rows = torch.cat([seen.before, seen.after]).float()
-            span = rows.amax(0) - rows.amin(0)
-            self.centre.copy_(rows.mean(0))
-            self.gain.copy_(2 / torch.where(span > 0, span, span.max().clamp(min=1)))
+    @torch.no_grad()
+    def fit_rewards(self, rewards: Tensor, keep_values: bool) -> None:
+        """Count values in units of the largest reward, so that one learning rate suits any game."""
+        largest = rewards.abs().max()
+        unit = torch.where(largest > 0, largest, self.reward_unit)
+        if keep_values:
+            self.weights[-1].mul_(self.reward_unit / unit)
+            self.biases[-1].mul_(self.reward_unit / unit)
+        self.reward_unit.copy_(unit)
+
+    @torch.no_grad()
+    def fit_inputs(self, observations: Tensor, keep_values: bool) -> None:
+        """Give each input a mean of 0 and a range of 2."""
+        rows = observations.float()
+        centre, span = rows.mean(0), rows.amax(0) - rows.amin(0)
+        gain = torch.where(span > 0, 2 / span, self.gain)
+        if keep_values:
+            self.biases[0].add_(self.weights[0] @ ((centre - self.centre) * self.gain))
+            self.weights[0].mul_(self.gain / gain)
+        self.centre.copy_(centre)
+        self.gain.copy_(gain)
 
     @torch.no_grad()
     def exported(self) -> Network:

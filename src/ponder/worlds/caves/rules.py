@@ -170,6 +170,16 @@ class CaveGame(ABC):
     def percept(self, state: State) -> Any:
         return self.PERCEPTS[state.senses]
 
+    def all_actions(self) -> tuple[int, ...]:
+        return ACTIONS
+
+    def observation(self, state: State) -> np.ndarray[Any, Any]:
+        """The five senses. A learner must remember the rest."""
+        return np.array(self.percept(state), bool)
+
+    def reward(self, state: State, action: int, after: State) -> int:
+        return self.score(after) - self.score(state)
+
     def player(self, state: State) -> int:
         return 0
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ponder.core import bits
 from ponder.core.errors import InputError
@@ -114,6 +116,16 @@ class ConnectFour:
         """Adding `taken` marks each column's height, so only mirror images share a key."""
         key = position.mine + position.taken
         return min(key, mirrored(key)) if bits.count(position.taken) <= SYMMETRIC_STONES else key
+
+    def all_actions(self) -> range:
+        return range(COLUMNS)
+
+    def observation(self, position: Position) -> np.ndarray[Any, Any]:
+        """Two planes, with the top row first: the stones of the player to move, and the other's."""
+        cells = np.add.outer(np.arange(ROWS)[::-1], STRIDE * np.arange(COLUMNS))
+        return np.array(
+            [stones >> cells & 1 for stones in (position.mine, position.taken ^ position.mine)], bool
+        )
 
     def name(self, column: int) -> str:
         return str(column + 1)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ponder.core import bits
 from ponder.core.errors import InputError
@@ -87,6 +89,20 @@ class Game2048:
     def score(self, position: Position, player: int = 0) -> int:
         """The sum of the tiles that merging has made."""
         return sum(earned_by(rank_at(position.board, cell)) for cell in range(CELLS)) - position.unearned
+
+    def all_actions(self) -> tuple[int, ...]:
+        return UP, DOWN, LEFT, RIGHT
+
+    def observation(self, position: Position) -> np.ndarray[Any, Any]:
+        """Sixteen planes: the empty cells, the twos, the fours and so on."""
+        ranks = np.array([rank_at(position.board, cell) for cell in range(CELLS)])
+        return np.equal.outer(np.arange(len(TILES)), ranks.reshape(SIDE, SIDE))
+
+    def reward(self, position: Position, action: int, after: Position) -> int:
+        return self.score(after) - self.score(position)
+
+    def situation(self, position: Position) -> int:
+        return position.board
 
     def ending(self, position: Position) -> int:
         return top_rank(position.board) - 1 if self.is_over(position) else -1

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from ponder.core.picture import Picture, Piece
 from ponder.native.marks import PYTHON_ONLY, compiled
@@ -57,6 +60,14 @@ class NPuzzle:
     def result(self, state: State, action: int) -> State:
         blank = blank_of(state)
         return slid(state, blank + action, blank)
+
+    def all_actions(self) -> list[int]:
+        return [down * self.columns + right for down, right in STEPS.values()]
+
+    def observation(self, state: State) -> np.ndarray[Any, Any]:
+        """A plane for each tile, the blank first, which marks its cell."""
+        tiles = np.array([tile_at(state, cell) for cell in range(self.rows * self.columns)])
+        return np.equal.outer(np.arange(len(tiles)), tiles.reshape(self.rows, self.columns))
 
     def board_of(self, state: State) -> Board:
         return replace(

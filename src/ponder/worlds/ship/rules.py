@@ -121,6 +121,25 @@ class Ship:
         places = place_of(stride, state.bot), place_of(stride, int(state.chart[BUTTON]))
         return Percept(is_open, is_burning, *places, self.q, state.step)
 
+    def all_actions(self) -> tuple[int, ...]:
+        return ACTIONS
+
+    def observation(self, state: State) -> np.ndarray[Any, Any]:
+        """Four planes: the open cells, the fire, the bot and the button."""
+        seen = self.percept(state)
+        planes = np.zeros((4, *seen.open.shape), bool)
+        planes[0], planes[1] = seen.open, seen.fire
+        planes[2][seen.bot] = planes[3][seen.button] = True
+        return planes
+
+    def situation(self, state: State) -> tuple[int, int, int]:
+        """The bot, the button, and a hash of which cells are blocked and which burn."""
+        cells = 0
+        for cell in range(len(state.chart)):
+            if (time := state.chart[cell, IGNITION]) <= state.step:
+                cells ^= chance.word(int(time == BLOCKED), cell)
+        return state.bot, int(state.chart[BUTTON]), cells
+
     def player(self, state: State) -> int:
         return 0
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ponder.core.picture import Picture, Piece
 from ponder.core.values import same
 from ponder.native.bitsets import flip, has, members
 from ponder.native.marks import PYTHON_ONLY, compiled
-from ponder.worlds.sokoban.floor import DIRECTIONS, Floor, Squares, floor_of
+from ponder.worlds.sokoban.floor import DIRECTIONS, Floor, Squares, Table, floor_of
 from ponder.worlds.sokoban.level import Level
 
 
@@ -84,6 +86,25 @@ class Sokoban(Warehouse):
         if has(boxes, ahead):
             return Position(ahead, pushed(boxes, ahead, int(self.floor.beside[ahead, direction])))
         return Position(ahead, boxes)
+
+    def all_actions(self) -> range:
+        return range(len(DIRECTIONS))
+
+    def observation(self, position: Position) -> np.ndarray[Any, Any]:
+        """Four planes: the floor, the goals, the boxes and the player."""
+        level, squares = self.level, self.floor.squares
+        boxes = [squares[box] for box in members(position.boxes)]
+        planes = np.zeros((4, level.height, level.width), bool)
+        for plane, marked in enumerate(
+            (squares, level.goals & level.floor, boxes, [squares[position.player]])
+        ):
+            for row, column in marked:
+                planes[plane, row, column] = True
+        return planes
+
+    def situation(self, position: Position) -> tuple[Position, Table, Squares]:
+        """With the floor, since a position means something else on another level."""
+        return position, self.floor.beside, self.floor.goals
 
     def name(self, direction: int) -> str:
         return list(DIRECTIONS)[direction]
