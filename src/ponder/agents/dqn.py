@@ -25,7 +25,7 @@ from ponder.agents.replay import Replay, Transitions  # noqa: E402
 WARM_UP = 2_000
 """Transitions gathered before the first update."""
 EXPLORING = 0.2
-"""The share of the training over which epsilon falls."""
+"""The part of the training in which the share of random actions falls from 1."""
 
 
 class DQN:
@@ -42,13 +42,14 @@ class DQN:
 
     def learn(self, progress: float) -> None:
         """Take one step in every game, and make the updates that those steps have earned."""
-        options = self.options
+        options, left = self.options, max(0, 1 - progress)
         with _one_thread():
-            taken = self._act(epsilon=max(options.epsilon, 1 - progress / EXPLORING))
+            # Random actions die out: they break the greedy policy's loops, and so hide them from it.
+            taken = self._act(epsilon=max(options.epsilon * left, 1 - progress / EXPLORING))
             if len(self.replay) < min(WARM_UP, options.memory):
                 return
             self._updates_due += taken * options.reuse / options.batch
-            self.optimiser.param_groups[0]["lr"] = options.rate * max(0, 1 - progress)
+            self.optimiser.param_groups[0]["lr"] = options.rate * left
             while self._updates_due >= 1:
                 self._updates_due -= 1
                 self._update()
@@ -72,10 +73,8 @@ class DQN:
         return len(playing)
 
     def _update(self) -> None:
-        if self.updates == 0:
-            self.online.calibrate(self.replay.everything(), self.options.inputs == "centred")
         if self.updates % self.options.refresh == 0:
-            self.target.load_state_dict(self.online.state_dict())
+            self._refresh()
         batch = self.replay.sample(self.options.batch, self.generator)
         with torch.no_grad():
             # One network picks the next action and the other values it, so lucky errors are not compounded.
@@ -87,6 +86,15 @@ class DQN:
         loss.backward()  # type: ignore[no-untyped-call]
         self.optimiser.step()
         self.updates += 1
+
+    def _refresh(self) -> None:
+        # Better play meets larger numbers, so the units are fitted again, ever more rarely.
+        if (self.updates // self.options.refresh).bit_count() <= 1:
+            has_learnt = self.updates > 0
+            self.online.fit_rewards(self.replay.everything().rewards, has_learnt)
+            if self.options.inputs == "centred":
+                self.online.fit_inputs(self.replay.sample(WARM_UP, self.generator).before, has_learnt)
+        self.target.load_state_dict(self.online.state_dict())
 
     def policy(self) -> Network:
         return self.online.exported()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ponder.core.settings import Setting, literal, one_of, probability, whole_number
 
-ENVIRONMENTS = 256
+ENVIRONMENTS = 512
 """How many games to practise on at once. DQN works with any number."""
 
 
@@ -20,11 +20,11 @@ def _above_zero(most: float) -> Callable[[str], float]:
 
 OPTIONS = [
     Setting("discount", "What a reward one step later is worth", 0.9, probability()),
-    Setting("rate", "Adam's learning rate at the start; it falls to 0", 0.002, _above_zero(1)),
-    Setting("epsilon", "The share of random actions, once it has fallen from 1", 0.1, probability()),
-    Setting("width", "Units in each hidden layer", 128, whole_number(1, 4096)),
-    Setting("layers", "Hidden layers", 2, whole_number(0, 8)),
-    Setting("batch", "Transitions in one update", 256, whole_number(1, 65_536)),
+    Setting("rate", "Adam's learning rate at the start; it falls to 0", 0.004, _above_zero(1)),
+    Setting("epsilon", "The share of random actions; it falls to 0", 0.02, probability()),
+    Setting("width", "Units in each hidden layer", 96, whole_number(1, 4096)),
+    Setting("layers", "Hidden layers", 3, whole_number(0, 8)),
+    Setting("batch", "Transitions in one update", 512, whole_number(1, 65_536)),
     Setting("reuse", "How often a transition is learnt from, on average", 1.0, _above_zero(256)),
     Setting("memory", "Transitions kept for replay", 100_000, whole_number(1, 100_000_000)),
     Setting("refresh", "Updates between copies to the target network", 100, whole_number(1)),

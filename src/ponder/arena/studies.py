@@ -12,6 +12,8 @@ from urllib.parse import quote
 
 import numpy as np
 
+from ponder.arena import folders
+from ponder.arena.learners import find_learner
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.stage import Stage
@@ -80,7 +82,7 @@ def study(
     arms, count = _arms(world, agent, settings or {}), USUAL_SEEDS if seeds is None else seeds
     if not 1 <= count <= (most := MOST_TRAININGS // len(arms)):
         raise InputError(f"The number of seeds must be from 1 to {most:,} here, not {count}.")
-    folder = None if out is None else Path(out)
+    folder = None if out is None else Path(out).expanduser()
     first = _first_seed(folder, seed)
     shared: dict[str, Any] = {"seconds": seconds, "steps": steps, "map": map, "trials": trials}
     shared |= {"threads": threads, "device": device}
@@ -92,7 +94,7 @@ def study(
         done.append(train(world, arm.agent, settings=arm.settings, seed=each, out=place, **shared))
     records = records_of(arms, [[each.record for each in runs] for runs in trainings])
     if folder:
-        _save(folder, view.files(records, [[each.curve for each in runs] for runs in trainings]))
+        folders.save(folder, view.files(records, [[each.curve for each in runs] for runs in trainings]))
     return Study(records, folder, trainings)
 
 
@@ -154,6 +156,8 @@ def _arms(world: Any, agent: str | None, settings: Settings) -> list[Arm]:
         raise InputError(f"This sweep has {count:,} combinations, and the limit for training is {MOST_ARMS}.")
     for point in points:  # so that a bad last value does not wait for the trainings before it
         Stage(found, point, 0)
+    for each in agents:
+        find_learner(each)
     names = [name for name in settings if len({str(point[name]) for point in points}) > 1]
     arms = [
         Arm(
@@ -187,11 +191,3 @@ def _first_seed(folder: Path | None, seed: Seed) -> int:
     first = settle_seed(seed)
     write_new(marker, json.dumps({"format": FORMAT, "seed": first}).encode())
     return first
-
-
-def _save(folder: Path, files: dict[str, bytes]) -> None:
-    try:
-        for name, data in files.items():
-            (folder / name).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{error.filename or folder}: {error.strerror or error}.") from None
