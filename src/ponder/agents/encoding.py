@@ -12,7 +12,7 @@ import numpy as np
 
 from ponder.agents.learning import Array
 from ponder.agents.players import percept_of
-from ponder.agents.turns import UNLISTED, cost_of, is_chance, is_finished
+from ponder.agents.turns import UNLISTED, cost_of, has_hook, is_chance, is_finished
 from ponder.core.errors import GameError
 from ponder.core.game import moves_of, starts_from_seed
 
@@ -23,7 +23,7 @@ ADD_OBSERVATION = "Give the game a method observation(state) that returns a NumP
 
 def all_actions_of(game: Any) -> tuple[Any, ...]:
     """What the hook `all_actions()` gives, or else the actions that random play meets, sorted."""
-    if not hasattr(game, "all_actions"):
+    if not has_hook(game, "all_actions"):
         return _sample(_Same(game)).actions
     actions = tuple(game.all_actions())
     if not 0 < len(actions) <= MOST_ACTIONS or len(set(map(repr, actions))) < len(actions):
@@ -44,7 +44,7 @@ def mask_of(game: Any, state: Any, actions: Sequence[Any]) -> Array:
 
 def observation_of(game: Any, state: Any) -> Array:
     """A new array: what the hook `observation(state)` gives, or else the percept or the state as a row."""
-    if not hasattr(game, "observation"):
+    if not has_hook(game, "observation"):
         return _row(game, percept_of(game, state))
     seen = np.array(game.observation(state), ndmin=1)
     if seen.dtype.kind not in "biuf" or not seen.size:
@@ -110,12 +110,12 @@ def _sample(held: _Same) -> _Sample:
     """It is the same in every process, so that a saved policy keeps its meaning."""
     game, actions, views, dearest = held.game, {}, [], 1.0
     for state in _random_states(game):
-        if not hasattr(game, "observation"):
+        if not has_hook(game, "observation"):
             views.append(list(_parts(percept_of(game, state))))
         for action in () if is_finished(game, state) else game.actions(state):
             actions[repr(action)] = action
             dearest = max(dearest, cost_of(game, state, action))
-    if not hasattr(game, "all_actions") and not 0 < len(actions) <= MOST_ACTIONS:
+    if not has_hook(game, "all_actions") and not 0 < len(actions) <= MOST_ACTIONS:
         raise GameError(f"Random play met {len(actions):,} actions in {type(game).__name__}. {UNLISTED}")
     kinds = [*map(_kinds, zip(*views, strict=True))] if len(set(map(len, views))) == 1 else None
     return _Sample(tuple(_in_order(actions.values())), kinds, dearest)

@@ -1,6 +1,7 @@
 """Any game as one learner's turns and rewards. This code runs both compiled and interpreted."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from ponder.agents.outcomes import drawn_outcome
@@ -31,12 +32,45 @@ def cost_of(game: Any, state: Any, action: Any) -> float:
     return float(game.cost(state, action)) if hasattr(game, "cost") else 1.0
 
 
+def has_hook(game: Any, name: str) -> bool:
+    """A field of the same name is no hook."""
+    return callable(getattr(game, name, None))
+
+
+def _own_reward(turns: "Turns", game: Any, state: Any, action: Any, after: Any) -> float:
+    return float(game.reward(state, action, after))
+
+
+def _gain(turns: "Turns", game: Any, state: Any, action: Any, after: Any) -> float:
+    return float(game.score(after, turns.seat) - game.score(state, turns.seat))
+
+
+def _final_score(turns: "Turns", game: Any, state: Any, action: Any, after: Any) -> float:
+    """Before the end a score need not mean anything, and may give away what is hidden."""
+    return float(game.score(after, turns.seat)) if game.is_over(after) else 0.0
+
+
+def _less_cost(turns: "Turns", game: Any, state: Any, action: Any, after: Any) -> float:
+    is_stuck = is_finished(game, after) and not game.is_goal(after)
+    return -cost_of(game, state, action) - is_stuck * turns.dead_end_cost
+
+
+def _rewarding(game: Any) -> Callable[..., float]:
+    if has_hook(game, "reward"):
+        return _own_reward
+    if not hasattr(game, "is_over"):
+        return _less_cost
+    return _gain if getattr(game, "has_running_score", False) else _final_score
+
+
 @stateful
 class Turns:
     """To a learner, chance and the other players are part of the world."""
 
-    def __init__(self, seats: int, opponent: Player, most_steps: int, dead_end_cost: float) -> None:
-        self.seats, self.opponent = seats, opponent
+    def __init__(
+        self, game: Any, seats: int, opponent: Player, most_steps: int, dead_end_cost: float
+    ) -> None:
+        self.seats, self.opponent, self.reward = seats, opponent, _rewarding(game)
         self.most_steps, self.dead_end_cost = most_steps, float(dead_end_cost)
         self.seat = self.seed = self.draws = 0
 
@@ -49,7 +83,7 @@ class Turns:
     def step(self, game: Any, state: Any, action: Any) -> tuple[Any, float]:
         """The state of the learner's next turn, or the last one, and the reward."""
         after = self.next_turn(game, game.result(state, action))
-        reward = self.reward(game, state, action, after)
+        reward = self.reward(self, game, state, action, after)
         if not math.isfinite(reward):
             raise GameError("A reward, score or cost must be a finite number.")
         return after, reward
@@ -71,12 +105,3 @@ class Turns:
         if action is None:
             raise GameError(NO_ACTION)
         return game.result(state, action)
-
-    def reward(self, game: Any, state: Any, action: Any, after: Any) -> float:
-        if hasattr(game, "reward"):
-            return float(game.reward(state, action, after))
-        if hasattr(game, "is_over"):
-            # Before the end a score need not mean anything, and may give away what is hidden.
-            return float(game.score(after, self.seat)) if game.is_over(after) else 0.0
-        is_stuck = is_finished(game, after) and not game.is_goal(after)
-        return -cost_of(game, state, action) - is_stuck * self.dead_end_cost

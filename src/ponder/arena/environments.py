@@ -65,7 +65,7 @@ def _turns(stage: Stage, opponent: Player, steps: int | None) -> Turns:
     if not episodes:
         require(game, ["actions", "result", "is_goal"], "An agent")
     # A dead end must cost more than a solution, or it would be the quick way out.
-    return Turns(stage.seats, opponent, int(steps), 0 if episodes else steps * dearest_cost(game))
+    return Turns(game, stage.seats, opponent, int(steps), 0 if episodes else steps * dearest_cost(game))
 
 
 def _sights(stage: Stage) -> list[Array]:

@@ -70,6 +70,7 @@ class CaveGame(ABC):
     step_cost: int = 1
     arrow_cost: int
 
+    has_running_score: ClassVar[bool] = True
     FIRST_HEADING: ClassVar[int]
     ONE_FEATURE_A_ROOM: ClassVar[bool]
     STENCH_STAYS: ClassVar[bool]
@@ -176,9 +177,6 @@ class CaveGame(ABC):
     def observation(self, state: State) -> np.ndarray[Any, Any]:
         """The five senses. A learner must remember the rest."""
         return np.array(self.percept(state), bool)
-
-    def reward(self, state: State, action: int, after: State) -> int:
-        return self.score(after) - self.score(state)
 
     def player(self, state: State) -> int:
         return 0

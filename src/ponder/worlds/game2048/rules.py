@@ -46,6 +46,7 @@ class Game2048:
     """Actions 0 to 3 are up, down, left and right. The largest tile is 32768: two of those do not merge."""
 
     players = 1
+    has_running_score = True
     ENDINGS = tuple(map(str, TILES[1:]))
 
     def start(self) -> Position:
@@ -97,9 +98,6 @@ class Game2048:
         """Sixteen planes: the empty cells, the twos, the fours and so on."""
         ranks = np.array([rank_at(position.board, cell) for cell in range(CELLS)])
         return np.equal.outer(np.arange(len(TILES)), ranks.reshape(SIDE, SIDE))
-
-    def reward(self, position: Position, action: int, after: Position) -> int:
-        return self.score(after) - self.score(position)
 
     def situation(self, position: Position) -> int:
         return position.board
