@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from ponder.arena.judging import judge
     from ponder.arena.running import run
     from ponder.arena.solving import solve
+    from ponder.arena.studies import study
+    from ponder.arena.training import train
 
 # These bring in NumPy, so they wait until they are used.
 _LATER = {
@@ -48,6 +50,8 @@ _LATER = {
     "load": "comparing",
     "run": "running",
     "solve": "solving",
+    "study": "studies",
+    "train": "training",
 }
 
 
@@ -99,5 +103,7 @@ __all__ = [
     "replace",
     "run",
     "solve",
+    "study",
+    "train",
     "worlds",
 ]

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from ponder.agents.catalog import SOLVERS
 from ponder.agents.decider import Decider
 from ponder.agents.deciding_players import Deciding, DecidingInPlace
+from ponder.agents.greedy import GreedyPlayer
 from ponder.agents.players import Player, RandomPlayer
 from ponder.agents.solver import Solver
 from ponder.arena.batch import Contestant
 from ponder.arena.deciders import DECIDERS, make_decider
+from ponder.arena.learners import LEARNERS
 from ponder.arena.playing_agents import Compiled, Interpreted, Users
+from ponder.arena.policies import POLICY, Trained, load, policy_file
 from ponder.arena.problems import Job, find_heuristic
 from ponder.arena.solving_agents import Solving
 from ponder.arena.stage import Stage
@@ -28,8 +31,9 @@ from ponder.native.origins import is_built_in
 from ponder.worlds.episodes import AgentKind
 from ponder.worlds.world import World
 
-Agent = str | Path | type | Solver | Decider | None
-"""A name or a file, with options after a colon; a class with `act`; a solver; a decider; or the default."""
+Agent = str | Path | type | Solver | Decider | Trained | None
+"""A name or a file, with options after a colon; a class with `act`; a solver; a decider; a policy, its file
+or its folder; or the default."""
 
 DEFAULT = "default"
 RANDOM = AgentKind("Takes any legal action", lambda game: RandomPlayer())
@@ -62,11 +66,13 @@ class Entry:
     most_steps: int | None = None
     opening: int | None = None
     """How many random moves begin a match's game."""
+    policy: Trained | None = field(default=None, compare=False)
+    """Read once, and handed to other processes, so that a training that is still writing changes nothing."""
 
     def __post_init__(self) -> None:
         agent = self.agent
         if not (
-            isinstance(agent, str | Path | Solver | Decider | None)
+            isinstance(agent, str | Path | Solver | Decider | Trained | None)
             or (isinstance(agent, type) and hasattr(agent, "act"))
         ):
             raise InputError(
@@ -76,6 +82,11 @@ class Entry:
             raise InputError(f"The limit on steps must be 1 or more, not {self.most_steps}.")
         if self.opening is not None and self.opening < 0:
             raise InputError(f"An opening has 0 moves or more, not {self.opening}.")
+        if isinstance(agent, Trained):
+            object.__setattr__(self, "policy", agent)
+        elif not (self.policy and self.policy.name == str(agent)):
+            path = policy_file(agent)
+            object.__setattr__(self, "policy", path and load(path, str(agent)))
 
     def label(self, world: World) -> str:
         name, heuristic = DEFAULT if self.agent == DEFAULT else self._text(world), self.heuristic
@@ -84,7 +95,9 @@ class Entry:
     def _text(self, world: World) -> str:
         agent = default_of(world) if self.agent in (None, DEFAULT) else self.agent
         return (
-            str(agent) if isinstance(agent, str | Path) else getattr(agent, "__name__", type(agent).__name__)
+            str(agent)
+            if isinstance(agent, str | Path | Trained)
+            else getattr(agent, "__name__", type(agent).__name__)
         )
 
     def _name(self, world: World) -> str:
@@ -112,6 +125,8 @@ class Entry:
         if not episodes and (isinstance(self.agent, Solver) or name in (*SOLVERS, DEFAULT)):
             return self._solver(stage)
         player, kind = self.player(stage), agents_of(stage.world).get(name, RANDOM)
+        if isinstance(player, GreedyPlayer):
+            return Interpreted(stage, player, self.most_steps)
         if isinstance(player, UserPlayer):
             return Users(stage, player, self.most_steps)
         interpreted, make = Interpreted(stage, player, self.most_steps), partial(self.player, stage)
@@ -131,6 +146,13 @@ class Entry:
             raise InputError(
                 "--seconds and --nodes are for solvers. Give a decider its limit as in mcts:seconds=1."
             )
+        if self.policy and name not in names_for(world):
+            return self.policy.player(stage)
+        if name in LEARNERS:
+            raise InputError(
+                f"{name} has to learn first. Run `ponder train` with --agent {name}, "
+                "and then give the folder that it makes as --agent."
+            )
         if isinstance(agent, Decider) or name in DECIDERS:
             return self._decider(stage)
         if isinstance(agent, Solver) or name in SOLVERS:
@@ -144,6 +166,8 @@ class Entry:
             options = parse_options(file["options"] or "")
             return UserPlayer(stage, Path(file["path"]).expanduser(), file["name"] or "", options)
         if not (kind := agents_of(world).get(name)):
+            if isinstance(agent, Path) or "/" in text:
+                raise InputError(f"{text} is not a file.py, a policy, or a folder with a {POLICY} in it.")
             raise unknown(f"{world.name} agent", text.partition(":")[0], [*names_for(world), "file.py"])
         values = resolve(kind.options, parse_options(text.partition(":")[2]), name)
         return kind.make(world.episodes and stage.game, **values)

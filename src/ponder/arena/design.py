@@ -86,7 +86,9 @@ def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -
             "label": label,
             "role": entry.role(field.world),
             "measures": list(measures),
-            "code": digest(entry.agent) + digest(entry.heuristic),
+            "code": entry.policy.contents.checksum()
+            if entry.policy
+            else digest(entry.agent) + digest(entry.heuristic),
             "arguments": _arguments(entry),
         }
         for label, entry, measures in zip(field.labels, experiment.entries, lineup.measures, strict=True)
@@ -119,7 +121,7 @@ def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -
         points=points,
         arguments=[str(experiment.world), *source] if experiment.is_portable() else None,
         world_code=digest(experiment.world),
-        maps=_digest_of_maps(stage) if is_stored and source else "",
+        maps=digest_of_maps(stage) if is_stored and source else "",
         map_names=[stage.name(trial) for trial in range(stage.fixed_trials() or 0)] if source else [],
         ponder=source_digest() if is_stored else "",
         command=command if "--seed" in command or not command else f"{command} --seed {experiment.seed}",
@@ -150,7 +152,7 @@ def _name(thing: Any) -> str:
     )
 
 
-def _digest_of_maps(stage: Stage) -> str:
+def digest_of_maps(stage: Stage) -> str:
     digest = hashlib.sha256()
     for each in stage.maps:
         digest.update(repr(each.content.shape).encode() + each.content.tobytes())

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ponder.arena import folders
 from ponder.arena.design import Design
 from ponder.arena.experiment import Result
 from ponder.arena.rows import Rows
@@ -16,7 +17,7 @@ from ponder.core.errors import InputError
 from ponder.view.report import FILE_NAMES
 
 FORMAT = 1
-DESIGN, TRIALS, TIMING, LOCK = "experiment.json", "trials.csv", "seconds.json", ".lock"
+DESIGN, TRIALS, TIMING = "experiment.json", "trials.csv", "seconds.json"
 SECONDS_BETWEEN_TIMINGS = 2.0
 CARRY_ON = "The trials so far are kept, and the same command will carry on."
 
@@ -86,7 +87,7 @@ class Store:
     def stored(self) -> Iterator[Result]:
         """What is there already. A point's first result carries the seconds that all of them took."""
         path = self.folder / TRIALS
-        with _naming(path), suppress(FileNotFoundError), path.open("rb") as file:
+        with folders.naming(path), suppress(FileNotFoundError), path.open("rb") as file:
             for result, self._end in self._rows.read(file, str(path)):  # noqa: B020
                 seconds = self._seconds.get(str(result.point), ()) if result.trials.start == 0 else ()
                 for at, each in zip(range(len(result.batches)), seconds, strict=False):
@@ -96,7 +97,7 @@ class Store:
     def append(self, result: Result) -> None:
         """Call it once `stored` has been read to its end."""
         path, data = self.folder / TRIALS, self._rows.header() * (not self._end) + self._rows.write(result)
-        with _naming(path, CARRY_ON), path.open("ab") as file:
+        with folders.naming(path, CARRY_ON), path.open("ab") as file:
             file.truncate(self._end)
             file.write(data)
         self._end += len(data)
@@ -112,27 +113,14 @@ class Store:
             self.save({TIMING: json.dumps(self._seconds).encode()})
 
     def save(self, contents: Mapping[str, bytes]) -> None:
-        """Each file in one step, so that none is ever half there."""
-        for name, content in contents.items():
-            with _naming(self.folder / name, CARRY_ON):
-                (draft := self.folder / f".{name}.part").write_bytes(content)
-                draft.replace(self.folder / name)
+        folders.save(self.folder, contents, CARRY_ON)
 
 
 @contextmanager
 def open_store(folder: Path, design: Design) -> Iterator[Store]:
     """The folder of this experiment, for this process alone. Its store's design is the one that began it."""
-    import filelock
-
     _require_vacant(folder, design)
-    with _naming(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = filelock.FileLock(folder / LOCK, timeout=0)
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(f"{folder} is in use by an experiment that is still running.") from None
-    try:
+    with folders.locked(folder, "an experiment"):
         stored = _require_vacant(folder, design)  # again, now that no one else can begin
         store = Store(folder, stored or design)
         if stored is None:
@@ -141,8 +129,6 @@ def open_store(folder: Path, design: Design) -> Iterator[Store]:
             yield store
         finally:
             store.save_timing()
-    finally:
-        lock.release()
 
 
 def _require_vacant(folder: Path, design: Design) -> Design | None:
@@ -152,11 +138,3 @@ def _require_vacant(folder: Path, design: Design) -> Design | None:
     if reason:
         raise InputError(f"{folder} {reason}. Choose another folder, or delete this one.")
     return stored
-
-
-@contextmanager
-def _naming(path: Path, advice: str = "") -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}. {advice}".rstrip()) from None

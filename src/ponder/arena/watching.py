@@ -1,10 +1,11 @@
 """Follows one episode in the interpreter, to keep its actions and the reasons for them."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ponder.agents.deciding_players import Deciding
+from ponder.agents.greedy import GreedyPlayer
 from ponder.agents.players import Player, percept_of
 from ponder.arena.batch import Step
 from ponder.core.game import name_of, show
@@ -35,7 +36,7 @@ class PlainNarrator:
             return Thought(
                 explanation_of(self.game, player.decision), picture, facts_of(self.game, player.decision)
             )
-        return Thought(getattr(player, "explain", str)(), picture)
+        return with_values(Thought(getattr(player, "explain", str)(), picture), player)
 
     def after(self, state: Any) -> Thought:
         if hasattr(self.game, "percept"):
@@ -44,6 +45,14 @@ class PlainNarrator:
         return Thought(
             picture=self.game.picture(state) if has_picture else Picture((), caption=show(self.game, state))
         )
+
+
+def with_values(thought: Thought, player: Player | None) -> Thought:
+    """Adds a trained policy's Q-values, of which a world's own narrator need not know."""
+    if not isinstance(player, GreedyPlayer):
+        return thought
+    facts = {**thought.facts, "q_values": player.values}
+    return replace(thought, reason=thought.reason or player.explain(), facts=facts)
 
 
 class Watcher:
@@ -65,7 +74,8 @@ class Watcher:
         if name is not None:
             self.actions.append(name)
         if self._narrator:
-            self.steps.append(Step(name, percept_of(game, state), self._narrator.before(state, action)))
+            thought = with_values(self._narrator.before(state, action), self._player)
+            self.steps.append(Step(name, percept_of(game, state), thought))
         return action
 
     def finish(self, game: Any, state: Any) -> None:

@@ -21,6 +21,7 @@ def list_worlds(
     from ponder.agents.catalog import SOLVERS
     from ponder.arena.contestants import agents_of, default_of, names_for
     from ponder.arena.deciders import DECIDERS, options_of
+    from ponder.arena.learners import LEARNERS
     from ponder.worlds.catalog import BUILT_IN, find_world
 
     with printing(json) as printer:
@@ -49,6 +50,10 @@ def list_worlds(
         printer.remark("Agents, for any puzzle (--agent name:option=value)")
         for name, (kind, settings) in SOLVERS.items():
             printer.remark("\n".join([_row(name, _summary(kind)), *(f"  {row}" for row in _rows(settings))]))
+        printer.remark("\nAgents that learn, for any world (ponder train --agent name:option=value)")
+        for name, learner in LEARNERS.items():
+            options = (f"  {row}" for row in _rows(learner.options))
+            printer.remark("\n".join([_row(name, learner.summary), *options]))
 
 
 def _default(setting: Setting) -> Any:

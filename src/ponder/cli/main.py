@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ponder.cli import check, compare, demo, generate, listing, play, solve, split
+from ponder.cli import check, compare, demo, generate, listing, play, solve, split, train
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain
@@ -37,6 +37,7 @@ app = App(
 app.command(solve.solve)
 app.command(run_command.run)
 app.command(compare.compare)
+app.command(train.train)
 app.command(play.play)
 app.command(generate.generate)
 app.command(check.check)
