@@ -21,7 +21,7 @@ def _above_zero(most: float) -> Callable[[str], float]:
 OPTIONS = [
     Setting("discount", "What a reward one step later is worth", 0.9, probability()),
     Setting("rate", "Adam's learning rate at the start; it falls to 0", 0.004, _above_zero(1)),
-    Setting("epsilon", "The share of random actions; it falls to 0", 0.02, probability()),
+    Setting("epsilon", "The share of random actions; it falls to 0", 0.01, probability()),
     Setting("width", "Units in each hidden layer", 96, whole_number(1, 4096)),
     Setting("layers", "Hidden layers", 3, whole_number(0, 8)),
     Setting("batch", "Transitions in one update", 512, whole_number(1, 65_536)),

@@ -16,18 +16,19 @@ from ponder.arena import folders
 from ponder.arena.learners import find_learner
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
-from ponder.arena.stage import Stage
 from ponder.arena.statistics import Moments, mean_interval
 from ponder.arena.summary import Record
 from ponder.arena.sweeps import points_of, variants_of
 from ponder.arena.training import Training, train
 from ponder.core.errors import InputError
 from ponder.core.files import read_bytes, write_new
-from ponder.core.settings import Settings
+from ponder.core.plain import plain
+from ponder.core.settings import Settings, resolve
 from ponder.view import studies as view
 from ponder.worlds.catalog import find_world
 
 FORMAT, MARKER, USUAL_SEEDS, MOST_ARMS, MOST_TRAININGS, LONGEST_NAME = 1, "study.json", 3, 64, 1000, 100
+SHARED = ("world", "agent", "options", "settings", "trials", "yardstick")
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def study(
     Each training has the whole budget of `seconds` or `steps`, and a folder of its own under `out`.
     """
     arms, count = _arms(world, agent, settings or {}), USUAL_SEEDS if seeds is None else seeds
-    if not 1 <= count <= (most := MOST_TRAININGS // len(arms)):
+    if count not in range(1, (most := MOST_TRAININGS // len(arms)) + 1):
         raise InputError(f"The number of seeds must be from 1 to {most:,} here, not {count}.")
     folder = None if out is None else Path(out).expanduser()
     first = _first_seed(folder, seed)
@@ -94,7 +95,9 @@ def study(
         done.append(train(world, arm.agent, settings=arm.settings, seed=each, out=place, **shared))
     records = records_of(arms, [[each.record for each in runs] for runs in trainings])
     if folder:
-        folders.save(folder, view.files(records, [[each.curve for each in runs] for runs in trainings]))
+        stored = json.dumps({"format": FORMAT, "records": plain(records)}, indent=1).encode()
+        curves = [[each.curve for each in runs] for runs in trainings]
+        folders.save(folder, {"results.json": stored} | view.files(records, curves))
     return Study(records, folder, trainings)
 
 
@@ -114,7 +117,7 @@ def records_of(arms: Sequence[Arm], runs: Sequence[Sequence[Record]]) -> list[Re
     for arm, seeds in zip(arms, runs, strict=True):
         own = samples[arm.label]
         estimates = [*map(_estimate, own.T[:2]), *(_estimate(rates, 0, 1) for rates in own.T[2:])]
-        record = {name: seeds[0][name] for name in ("world", "agent", "settings", "trials", "yardstick")}
+        record = {name: seeds[0][name] for name in SHARED}
         record |= {"arm": arm.label, "seeds": [run["seed"] for run in seeds], **named(estimates)}
         record |= {name: float(np.mean([run[name] for run in seeds])) for name in ("steps", "seconds")}
         record["versus"] = {
@@ -155,7 +158,9 @@ def _arms(world: Any, agent: str | None, settings: Settings) -> list[Arm]:
     if (count := len(agents) * len(points)) > MOST_ARMS:
         raise InputError(f"This sweep has {count:,} combinations, and the limit for training is {MOST_ARMS}.")
     for point in points:  # so that a bad last value does not wait for the trainings before it
-        Stage(found, point, 0)
+        values = resolve(found.settings, point, found.name)
+        if found.episodes:
+            found.episodes.game(values)
     for each in agents:
         find_learner(each)
     names = [name for name in settings if len({str(point[name]) for point in points}) > 1]

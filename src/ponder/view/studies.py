@@ -1,6 +1,5 @@
 """A study's records as tables, and as plots of each seed and of learning."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -72,12 +71,7 @@ def _measures(record: Record, outcomes: Sequence[str]) -> Iterator[tuple[str, Re
 
 def files(records: Sequence[Record], curves: Sequence[Sequence[Curve]]) -> dict[str, bytes]:
     """`curves` has one for each seed of each record."""
-    texts = {"results.txt": describe(records), "results.json": json.dumps(records, indent=1)}
-    return (
-        {name: f"{text}\n".encode() for name, text in texts.items()}
-        | _results(records)
-        | _learning(records, curves)
-    )
+    return {"results.txt": f"{describe(records)}\n".encode()} | _results(records) | _learning(records, curves)
 
 
 def _results(records: Sequence[Record]) -> dict[str, bytes]:
