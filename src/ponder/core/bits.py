@@ -32,11 +32,6 @@ def shift_right(bits: int, places: int) -> int:
     return word((int(bits) & ALL_BITS) >> (int(places) & 63))
 
 
-def rotate(bits: int, places: int) -> int:
-    """Shift towards the top bit, by `places` modulo 64. Bits that fall off the top come in at the bottom."""
-    return shift_left(bits, places) | shift_right(bits, -places)
-
-
 def count(bits: int) -> int:
     """How many of the 64 bits are set."""
     return (int(bits) & ALL_BITS).bit_count()

@@ -15,7 +15,9 @@ def parse_grid(text: str, source: str, marks: str, noun: str, longest_side: int)
     # A line with a mistyped cell is still a row, so that it is reported and not taken for a title.
     is_row = [2 * sum(map(line.count, marks)) > len(line) for _, line in lines]
     if not any(is_row):
-        raise InputError(f"{source}: there is no {noun} here. Draw one with {', '.join(marks)}, a row a line.")
+        raise InputError(
+            f"{source}: there is no {noun} here. Draw one with {', '.join(marks)}, a row a line."
+        )
     rows = [each for each in lines[is_row.index(True) : len(lines) - is_row[::-1].index(True)] if each[1]]
     width = len(rows[0][1])
     if max(len(rows), width) > longest_side:

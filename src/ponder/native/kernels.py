@@ -89,14 +89,15 @@ class Call:
             for owner, name, kind, offset in self._changing_fields:
                 setattr(owner, name, kind(words[kind][offset]))
 
-    def direct(self) -> tuple[Callable[[int, tuple[Any, ...], int], Any], int, int]:
-        """For calls that must cost well under a microsecond: `entry(first, passed, last)`.
+    def direct(self) -> Callable[[tuple[Any, ...]], Any]:
+        """What to call with the passed arguments, where a call must cost well under a microsecond.
 
         The function may use no vector. A passed array must be dense, and is seen as flat, with the dtype of
-        its example. Keep this object for as long as `entry` is used.
+        its example. Keep this object for as long as the result is used.
         """
         self._workspace = Workspace()
-        return _loaded[self.key], self._address, self._workspace.address
+        entry, address, workspace = _loaded[self.key], self._address, self._workspace.address
+        return lambda passed: entry(address, passed, workspace)
 
     @cached_property
     def _changing_fields(self) -> list[tuple[Any, str, type, int]]:

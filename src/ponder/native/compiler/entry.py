@@ -7,19 +7,30 @@ from numba.core import cgutils, compiler, targetconfig, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from ponder.native import shapes
-from ponder.native.compiler import advice, exporting, finding, kinds, linking, passing, states, tables, words
+from ponder.native.compiler import (
+    advice,
+    exporting,
+    finding,
+    kinds,
+    linking,
+    passing,
+    states,
+    tables,
+    unpacking,
+    words,
+)
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.program import Program
 from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value
 
 # Importing these modules registers their operations.
-__all__ = ["compile_kernel", "exporting", "finding", "passing", "tables"]
+__all__ = ["compile_kernel", "exporting", "finding", "passing", "tables", "unpacking"]
 
 
 def compile_kernel(
     function: FunctionType, arguments: shapes.Tuple, passed: shapes.Tuple, key: str
 ) -> compiler.CompileResult:
-    """A kernel that takes the address of the packed arguments, a tuple of others, and a workspace's address."""
+    """A kernel that takes the address of the packed arguments, a tuple of others, and a workspace."""
     flags = compiler.Flags()
     flags.nrt = True
     with global_compiler_lock, targetconfig.ConfigStack().enter(flags):

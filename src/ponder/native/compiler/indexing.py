@@ -66,7 +66,9 @@ def _array_item(program: Any, array: Type, index: Type) -> Operation | None:
 
 @overrides(operator.setitem)
 def _set_array_item(program: Any, array: Type, index: Type, item: Type) -> Operation | None:
-    if not _names_one_element(array, index) or not array.mutable or not kinds.is_whole(item):
+    if not _names_one_element(array, index) or not array.mutable:
+        return None
+    if not (kinds.is_whole(item) or (isinstance(item, types.Float) and isinstance(array.dtype, types.Float))):
         return None
 
     def emit(lower: "Lowering", values: list[Value]) -> None:

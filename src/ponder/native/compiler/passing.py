@@ -20,7 +20,9 @@ def _as_flat_array(kind: kinds.Borrowed, given: Any, unboxer: Any) -> NativeValu
     context, builder, api = unboxer.context, unboxer.builder, unboxer.pyapi
     buffer = api.alloca_buffer()
     signature = llvm.FunctionType(cgutils.int32_t, [api.pyobj, buffer.type, cgutils.int32_t])
-    status = builder.call(api._get_function(signature, "PyObject_GetBuffer"), [given, buffer, ANY_DENSE_BUFFER])
+    status = builder.call(
+        api._get_function(signature, "PyObject_GetBuffer"), [given, buffer, ANY_DENSE_BUFFER]
+    )
     start = builder.load(builder.bitcast(buffer, BUFFER_START.as_pointer()))
     array = context.make_array(kind)(context, builder)
     itemsize = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))

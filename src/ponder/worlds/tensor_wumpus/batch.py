@@ -1,6 +1,5 @@
 """Many caves, stepped together: what is the same on every device."""
 
-import numbers
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -12,7 +11,6 @@ from ponder.core.errors import InputError, unknown
 from ponder.worlds.tensor_wumpus.game import TensorWumpus
 from ponder.worlds.tensor_wumpus.planes import Array
 from ponder.worlds.tensor_wumpus.rules import ACTIONS, Cave
-from ponder.worlds.tensor_wumpus.stepping import load
 
 MOST_CAVES = 2**26
 WHAT_ACTIONS_ARE = "An action is a whole number: 0 (up), 1 (right), 2 (down) or 3 (left)."
@@ -22,21 +20,28 @@ class Caves(ABC):
     action_count = len(ACTIONS)
 
     def __init__(self, game: TensorWumpus, count: int) -> None:
-        if not isinstance(count, numbers.Integral) or not 1 <= count <= MOST_CAVES:
+        if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_CAVES:
             raise InputError(f"The number of caves must be from 1 to {MOST_CAVES:,}, not {count!r}.")
         self.game, self.count, self.observation_shape = game, int(count), game.observation_shape
         self.copy = True
         """If false, each step writes over the arrays of the last."""
 
     def reset(self, seed: int) -> Feedback:
-        self.sow(np.arange(self.count) + np.int64(bits.word(seed)))
-        return self.restart(np.ones(self.count, bool))
+        every = np.ones(self.count, bool)
+        self.sow(self.seeds_from(seed), every)
+        seen = self.restart(every)
+        rewards, ended, truncated = (self.held(np.zeros(self.count, each)) for each in ("f4", "?", "?"))
+        return Feedback(seen, rewards, ended, truncated, None)
+
+    def seeds_from(self, first: int) -> Array:
+        return np.arange(self.count) + np.int64(bits.word(first))
 
     def step(self, actions: Any) -> Feedback:
         return Feedback(*self.advance(actions), None)
 
-    def cave(self, index: int) -> Cave:
-        return Cave(*map(int, load(self.rows(slice(index, index + 1)), 0)))
+    def held(self, values: Any) -> Any:
+        """An array, as this device holds it."""
+        return values
 
     def refusal(self, actions: Array) -> InputError:
         if actions.shape != (self.count,):
@@ -47,19 +52,19 @@ class Caves(ABC):
         return InputError(f"Cave {cave} was given the action {actions[cave]}. {WHAT_ACTIONS_ARE}")
 
     @abstractmethod
-    def sow(self, seeds: Array, chosen: Array | slice = slice(None)) -> None:
-        """Give caves the seeds of their next episodes."""
+    def sow(self, seeds: Array, chosen: Array) -> None:
+        """Give the caves that a mask chooses the seeds of their next episodes."""
 
     @abstractmethod
-    def restart(self, chosen: Any) -> Feedback:
-        """Begin the next episode in the caves that a mask chooses."""
+    def restart(self, chosen: Any) -> Any:
+        """Begin the next episode in the caves that a mask chooses. Returns every cave's observation."""
 
     @abstractmethod
     def advance(self, actions: Any) -> tuple[Any, Any, Any, Any]:
         """The observations, rewards, terminations and truncations. Wrong actions change nothing."""
 
     @abstractmethod
-    def rows(self, part: slice) -> Array: ...
+    def cave(self, index: int) -> Cave: ...
 
 
 def caves_on(device: str, game: TensorWumpus, count: int, threads: int | None) -> Caves:

@@ -25,13 +25,17 @@ def parse(text: str, source: str) -> Array:
     marks = parse_grid(text, source, "".join(MARKS.values()) + ".", "cave", LONGEST_SIDE)
     rows, columns = marks.shape
     if rows != columns or rows < SMALLEST_SIDE:
-        raise InputError(f"{source}: a cave is a square of {SMALLEST_SIDE} a side or more, not {rows}x{columns}.")
+        raise InputError(
+            f"{source}: a cave is a square of {SMALLEST_SIDE} a side or more, not {rows}x{columns}."
+        )
     layout = np.zeros((1, SEED + 1), np.int64)
     layout[0, SIZE] = rows
     for column, mark in MARKS.items():
         cells = np.flatnonzero(marks == mark).tolist()
         if column in SINGLES and len(cells) != 1:
-            raise InputError(f"{source}: a cave needs one {SINGLES[column]} ({mark}), but this has {len(cells)}.")
+            raise InputError(
+                f"{source}: a cave needs one {SINGLES[column]} ({mark}), but this has {len(cells)}."
+            )
         layout[0, column] = bits.word(sum(1 << cell for cell in cells))
     return layout
 

@@ -12,7 +12,7 @@ from ponder.core.settings import resolve
 from ponder.native.marks import compiled
 from ponder.worlds.tensor_wumpus import layouts, rules
 from ponder.worlds.tensor_wumpus.picture import picture_of
-from ponder.worlds.tensor_wumpus.planes import NAMES, Array, Planes, Stamps, planes_of, stamp, stamps_for
+from ponder.worlds.tensor_wumpus.planes import NAMES, Array, Ink, Planes, as_ints, ink_for, observe, planes_of
 from ponder.worlds.tensor_wumpus.rules import ACTIONS, PLAYING, Cave, Rules
 from ponder.worlds.tensor_wumpus.settings import SETTINGS
 
@@ -47,18 +47,18 @@ class TensorWumpus:
     ENDINGS = ("gold", "pit", "wumpus", "starved")
 
     rules: Rules = field(init=False, repr=False, compare=False)
-    stamps: Stamps = field(init=False, repr=False, compare=False)
+    ink: Ink = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         given = {each.name: _as_text(getattr(self, each.name)) for each in SETTINGS}
         vars(self).update(resolve(SETTINGS, given, "tensor-wumpus"))
         if self.pits + self.walls > (room := self.size**2 - 3):
             raise InputError(
-                f"A cave of size {self.size} has room for {room} pits and walls, not {self.pits + self.walls}."
+                f"Size {self.size} has room for {room} pits and walls, not {self.pits + self.walls}."
             )
         options = self.explore_bonus, self.exit, self.observe, self.wumpus_moves, self.layouts
         vars(self)["rules"] = rules.rules_of(self.size, self.pits, self.walls, *options)
-        vars(self)["stamps"] = stamps_for(self.size, self.dtype, self.absent, self.unvisited)
+        vars(self)["ink"] = ink_for(self.size, self.dtype, self.absent, self.unvisited)
 
     def start(self, seed: int = 0) -> State:
         return State(layouts.draw(self.rules, bits.word(seed)), 0.0)
@@ -107,7 +107,7 @@ class TensorWumpus:
 
     def observation(self, state: State) -> Array:
         planes = np.empty(self.observation_shape, self.dtype)
-        stamp(self.rules, self.stamps, state.cave, planes.ravel().view(self.stamps.table.dtype), 0)
+        observe(self.rules, self.ink, state.cave, as_ints(planes), 0)
         return planes
 
     def reward(self, state: State, action: int, after: State) -> float:

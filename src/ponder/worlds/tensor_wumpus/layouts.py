@@ -11,7 +11,7 @@ ONE_TEST_IN = 8
 def draw(rules: Rules, seed: int) -> Cave:
     while True:
         cave = scatter(rules, seed)
-        if is_dealt(rules, cave) and can_reach_gold(rules, cave):
+        if will_do(rules, cave):
             return cave
         seed = cave.seed
 
@@ -43,14 +43,19 @@ def _shuffled(cells: int, taken: int, spare: int, is_taker: bool) -> int:
     return moved | taken if is_taker else moved
 
 
+def will_do(rules: Rules, cave: Cave) -> bool:
+    return is_dealt(rules, cave) & can_reach_gold(rules, cave)
+
+
 def can_reach_gold(rules: Rules, cave: Cave) -> bool:
     safe, reached = ~(cave.pits | cave.walls | cave.wumpus), cave.adventurer
-    while True:
+    unsettled = reached
+    while unsettled:
         # Several steps for each test of the end, which the processor cannot foresee.
-        for _ in range(rules.size):
-            reached |= around(rules, reached) & safe
-        if (reached & cave.gold != 0) | (around(rules, reached) & safe & ~reached == 0):
-            return reached & cave.gold != 0
+        for _ in range(rules.size + 1):
+            before, reached = reached, reached | around(rules, reached) & safe
+        unsettled = min(bits.count(reached ^ before), bits.count(cave.gold & ~reached))
+    return reached & cave.gold != 0
 
 
 def is_dealt(rules: Rules, cave: Cave) -> bool:

@@ -1,92 +1,78 @@
 """Steps many caves in one call into compiled code, or one call for each core."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ponder.agents.learning import Feedback
 from ponder.core import workers
 from ponder.native.kernels import Call
 from ponder.worlds.tensor_wumpus.batch import Caves
+from ponder.worlds.tensor_wumpus.blocks import Memory, kernel_for
 from ponder.worlds.tensor_wumpus.game import TensorWumpus
 from ponder.worlds.tensor_wumpus.planes import Array
-from ponder.worlds.tensor_wumpus.stepping import FIELDS, SEED, Outputs, advance
+from ponder.worlds.tensor_wumpus.rules import Cave
+from ponder.worlds.tensor_wumpus.storage import ENDING, LANES, empty_caves, load, place_of
 
 CAVES_A_THREAD = 2**13  # fewer take less time than waking a thread does
-ORDERS, REWARDS, FLAGS = np.dtype(np.int64), np.dtype(np.float32), np.dtype(bool)
-
-
-@cache
-def kernel_for(game: TensorWumpus) -> Any:
-    """The settings are compiled in, which leaves no trace of the options that are off."""
-    rules, stamps = game.rules, game.stamps
-
-    def advance_all(
-        caves: Array, orders: Array, seen: Array, rewards: Array, ended: Array, part: tuple[int, int, bool]
-    ) -> bool:
-        first, last, is_reset = part
-        every_bit = 0
-        for index in range(first, last):
-            every_bit |= orders[index]
-        if every_bit >> 2:
-            return False
-        for index in range(first, last):
-            advance(rules, stamps, caves, index, orders[index], is_reset, Outputs(seen, rewards, ended))
-        return True
-
-    return advance_all
+ACTIONS, REWARDS, FLAGS = np.dtype(np.int64), np.dtype(np.float32), np.dtype(bool)
 
 
 class CpuCaves(Caves):
     def __init__(self, game: TensorWumpus, count: int, threads: int | None) -> None:
         super().__init__(game, count)
-        self._caves, self._outputs = np.zeros((self.count, FIELDS), np.int64), list[Array]()
-        self._shape, self._dtype = (self.count, *self.observation_shape), np.dtype(game.dtype)
-        examples = (np.zeros(1, each) for each in (ORDERS, game.stamps.table.dtype, REWARDS, FLAGS))
-        self._call = Call(kernel_for(game), self._caves, passed=(*examples, (0, 0, False)))
+        count, self._outputs = self.count, list[Array]()
+        self._shape, self._dtype = (count, *self.observation_shape), np.dtype(game.dtype)
+        self._memory = Memory(
+            empty_caves(game.rules, count), np.zeros(count, np.int64), np.zeros(count, np.uint8)
+        )
+        examples = (np.zeros(1, each) for each in (ACTIONS, f"i{self._dtype.itemsize}", REWARDS, FLAGS))
+        self._call = Call(kernel_for(game.rules, game.ink), self._memory, passed=(*examples, (0, 0, False)))
         self._call.load("the caves of tensor-wumpus")
-        self._entry, self._first, self._last = self._call.direct()
-        used = max(min(workers.cores(threads), self.count // CAVES_A_THREAD), 1)
-        self._parts = list(pairwise(self.count * part // used for part in range(used + 1)))
+        self.run = self._call.direct()
+        """The kernel itself, which checks nothing of its arrays."""
+        used = max(min(workers.cores(threads), count // CAVES_A_THREAD), 1)
+        share = -(-count // (used * LANES)) * LANES
+        self._parts = [(first, min(first + share, count)) for first in range(0, count, share)]
         self._pool = ThreadPoolExecutor(used - 1) if used > 1 else None
 
-    def sow(self, seeds: Array, chosen: Array | slice = slice(None)) -> None:
-        self._caves[chosen, SEED] = seeds
+    def sow(self, seeds: Array, chosen: Array) -> None:
+        self._memory.seeds[chosen] = seeds
 
-    def restart(self, chosen: Any) -> Feedback:
-        return Feedback(*self.advance(chosen.astype(ORDERS), is_reset=True), None)
+    def restart(self, chosen: Any) -> Array:
+        return self.advance(np.asarray(chosen, ACTIONS), is_reset=True)[0]
 
     def advance(self, actions: Any, is_reset: bool = False) -> tuple[Array, Array, Array, Array]:
-        count, orders = self.count, np.asarray(actions, order="C")
-        if orders.shape != (count,) or orders.dtype.kind not in "iu":
-            raise self.refusal(orders)
-        if orders.dtype != ORDERS:
-            orders = orders.astype(ORDERS)
-        if self.copy or not self._outputs:
+        count, given = self.count, np.asarray(actions, order="C")
+        if given.shape != (count,) or given.dtype.kind not in "iu":
+            raise self.refusal(given)
+        actions = given if given.dtype is ACTIONS else given.astype(ACTIONS)
+        if self.copy or is_reset or not self._outputs:
             seen, rewards = np.empty(self._shape, self._dtype), np.empty(count, REWARDS)
             ended, truncated = np.empty(count, FLAGS), np.zeros(count, FLAGS)
-            if not self.copy:
+            if not (self.copy or is_reset):
                 self._outputs = [seen, rewards, ended, truncated]
         else:
             seen, rewards, ended, truncated = self._outputs
         if self._pool:
-            is_done = self._share_out(self._pool, (orders, seen, rewards, ended), is_reset)
+            is_done = self._share_out(self._pool, (actions, seen, rewards, ended), is_reset)
         else:
-            (is_done,) = self._entry(self._first, (orders, seen, rewards, ended, (0, count, is_reset)), self._last)
+            (is_done,) = self.run((actions, seen, rewards, ended, (0, count, is_reset)))
         if not is_done:
-            raise self.refusal(np.asarray(actions))
+            raise self.refusal(given)
         return seen, rewards, ended, truncated
 
     def _share_out(self, pool: ThreadPoolExecutor, arrays: tuple[Array, ...], is_reset: bool) -> bool:
         if np.bitwise_or.reduce(arrays[0]) >> 2:  # before any thread has changed a cave
             return False
-        own, *others = ((self._first, (*arrays, (*part, is_reset)), self._last) for part in self._parts)
-        pending = [pool.submit(self._entry, *each) for each in others]
-        self._entry(*own)
+        own, *others = ((*arrays, (*part, is_reset)) for part in self._parts)
+        pending = [pool.submit(self.run, each) for each in others]
+        self.run(own)
         return all(each.result()[0] for each in pending)
 
-    def rows(self, part: slice) -> Array:
-        return self._caves[part]
+    def ending(self, index: int) -> int:
+        ending: int = self._memory.caves.item(place_of(index) + ENDING * LANES)
+        return ending
+
+    def cave(self, index: int) -> Cave:
+        return load(self._memory.caves, place_of(index), self._memory.seeds[index])

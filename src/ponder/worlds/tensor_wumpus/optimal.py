@@ -19,6 +19,7 @@ from ponder.worlds.tensor_wumpus.rules import (
     PLAYING,
     Cave,
     Rules,
+    first_of,
     haunts,
     settle,
     walk,
@@ -50,7 +51,7 @@ class Model(NamedTuple):
 
 def model_of(rules: Rules, cave: Cave) -> Model:
     def situation(cave: Cave) -> tuple[int, int, int, int]:
-        return cave.adventurer, cave.wumpus, cave.gold, cave.seen & ~cave.walls if rules.explore_bonus else 0
+        return cave.adventurer, cave.wumpus, cave.gold, cave.visited if rules.explore_bonus else 0
 
     known, model = empty_tree(rules, situation(cave)), Model(vector(Branch(0.0, 0.0, 0)), vector(0))
     known.add(situation(cave), ROOT)
@@ -58,18 +59,18 @@ def model_of(rules: Rules, cave: Cave) -> Model:
     while done < len(known.states):
         if done > MOST_SITUATIONS:
             raise InputError(TOO_MANY)
-        here, wumpus, gold, seen = known.states[done]
-        before = Cave(here, wumpus, gold, cave.entrance, cave.pits, cave.walls, seen, 0, 0, PLAYING, 0)
+        here, wumpus, gold, visited = known.states[done]
+        before = cave._replace(adventurer=here, wumpus=wumpus, gold=gold, visited=visited, steps=0)
         for action in ACTIONS:
             model.firsts.append(len(model.branches))
             walked, reward = walk(rules, before, action)
             choices = haunts(rules, walked)
             probability = 1 / bits.count(choices)
             while choices:
-                after, loss = settle(rules, walked, choices & ~(choices - 1))
+                after, loss = settle(rules, walked, first_of(choices))
                 reached = known.node_of(situation(after), done) if after.ending == PLAYING else OVER
                 model.branches.append(Branch(probability, reward + loss, reached))
-                choices &= choices - 1
+                choices ^= first_of(choices)
         done += 1
     model.firsts.append(len(model.branches))
     return model

@@ -9,7 +9,7 @@ SENSES = {"stench": "s", "breeze": "b", "glitter": "g"}
 LEGEND = "@@ the adventurer, W wumpus, P pit, G gold, E exit; s stench, b breeze, g glitter"
 
 
-def picture_of(rules: Rules, cave: Cave, score: float) -> Picture:
+def picture_of(rules: Rules, cave: Cave, score: float | None = None) -> Picture:
     planes, line = dict(zip(NAMES, planes_of(rules, cave), strict=True)), range(rules.size)
 
     def has(name: str, row: int, column: int) -> bool:
@@ -33,5 +33,5 @@ def picture_of(rules: Rules, cave: Cave, score: float) -> Picture:
         row_names=tuple(map(str, line)),
         column_names=tuple(map(str, line)),
         legend=LEGEND,
-        caption=f"Score {score:g} after step {cave.steps}.",
+        caption=f"After step {cave.steps}." if score is None else f"Score {score:g} after step {cave.steps}.",
     )

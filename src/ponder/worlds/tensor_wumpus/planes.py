@@ -4,59 +4,60 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ponder.core import bits
-from ponder.worlds.tensor_wumpus.rules import Cave, Rules, around
+from ponder.native.marks import inlined
+from ponder.native.unpacking import unpack_bits
+from ponder.worlds.tensor_wumpus.rules import Cave, Rules
 
 NAMES = ("wumpus", "stench", "pits", "breeze", "gold", "glitter", "adventurer", "walls", "visited", "exit")
-VISITED = NAMES.index("visited")
+VISITED, EXIT = NAMES.index("visited"), NAMES.index("exit")
 Array = np.ndarray[Any, Any]
 
 
 def planes_of(rules: Rules, cave: Cave) -> tuple[int, int, int, int, int, int, int, int, int, int]:
     """The cells that each plane marks, in the order of NAMES."""
-    visited = cave.seen & ~cave.walls
-    known = visited if rules.is_sensed else -1
+    known = cave.visited if rules.is_sensed else -1
     return (
         cave.wumpus & cave.adventurer if rules.is_sensed else cave.wumpus,
-        cave.smelt if rules.is_sensed else around(rules, cave.wumpus),
+        cave.stench,
         cave.pits & known,
-        around(rules, cave.pits) & known,
+        cave.breeze & known,
         cave.gold & known,
-        around(rules, cave.gold) & known,
+        cave.glitter & known,
         cave.adventurer,
-        cave.walls & cave.seen if rules.is_sensed else cave.walls,
-        visited,
+        cave.bumped if rules.is_sensed else cave.walls,
+        cave.visited,
         cave.entrance if rules.has_exit else 0,
     )
 
 
-class Stamps(NamedTuple):
-    """Several cells are written at once, as one wide number: the stamp for their pattern of bits."""
+class Ink(NamedTuple):
+    """The numbers of an observation, as the ints with the same bytes, so that one code writes any dtype."""
 
-    cells: int
-    """In a stamp."""
-    count: int
-    """In a plane."""
-    table: Array
-    """The stamps of most planes, and then those of the plane `visited`."""
+    absent: tuple[int, ...]
+    """For each cell of a plane."""
+    unvisited: tuple[int, ...]
+    present: int
 
 
-def stamps_for(size: int, dtype: str, absent: int, unvisited: int) -> Stamps:
-    item = np.dtype(dtype).itemsize
-    cells = next(each for each in (8, 4, 2, 1) if size**2 % each == 0 and each * item <= 8)
-    patterns = np.arange(2**cells)[:, None] >> np.arange(cells) & 1
-    table = np.concatenate([np.where(patterns, 1, blank) for blank in (absent, unvisited)]).astype(dtype)
-    return Stamps(cells, size**2 // cells, table.view(f"i{cells * item}").ravel())
+def as_ints(observations: Array) -> Array:
+    return observations.ravel().view(f"i{observations.itemsize}")
 
 
-def stamp(rules: Rules, stamps: Stamps, cave: Cave, output: Array, index: int) -> None:
-    """Write observation number `index` into a flat array that has the type of the stamps."""
-    planes, shown = planes_of(rules, cave), len(NAMES) - (not rules.has_exit)
-    for plane in range(shown):
-        first = (plane == VISITED) << stamps.cells
-        for part in range(stamps.count):
-            pattern = bits.shift_right(planes[plane], part * stamps.cells) & (1 << stamps.cells) - 1
-            output[(index * shown + plane) * stamps.count + part] = stamps.table[first + pattern]
+def ink_for(size: int, dtype: str, absent: int, unvisited: int) -> Ink:
+    absent, unvisited, present = as_ints(np.array([absent, unvisited, 1], dtype)).tolist()
+    return Ink((absent,) * size**2, (unvisited,) * size**2, present)
+
+
+@inlined
+def observe(rules: Rules, ink: Ink, cave: Cave, output: Array, index: int) -> None:
+    """Write observation number `index` into a flat array of ints."""
+    planes, cells = planes_of(rules, cave), len(ink.absent)
+    first = index * (EXIT + rules.has_exit) * cells
+    for plane in range(VISITED):
+        unpack_bits(output, first + plane * cells, planes[plane], ink.absent, ink.present)
+    unpack_bits(output, first + VISITED * cells, planes[VISITED], ink.unvisited, ink.present)
+    if rules.has_exit:
+        unpack_bits(output, first + EXIT * cells, planes[EXIT], ink.absent, ink.present)
 
 
 class Planes(Array):

@@ -30,41 +30,52 @@ class Rules(NamedTuple):
     deals_tests: bool
     entered: tuple[int, int, int, int]
     """By action: the cells that it can lead into."""
-    strides: tuple[int, int, int, int]
-    """By action: what it adds to a cell's number, modulo 64."""
 
 
 class Cave(NamedTuple):
-    adventurer: int
     wumpus: int
+    stench: int
+    """If only what is sensed is shown: as it was at her last visit to each cell."""
+    pits: int
+    breeze: int
     gold: int
     """Where the adventurer is, once she carries it."""
-    entrance: int
-    pits: int
+    glitter: int
+    adventurer: int
     walls: int
-    seen: int
-    """The cells that she has visited, and the walls that she has bumped into."""
-    smelt: int
-    """Where there was a stench at her last visit."""
+    visited: int
+    entrance: int
+    bumped: int
+    """The walls that she has found, if only what is sensed is shown."""
     steps: int
     ending: int
     seed: int
     """Of the wumpus's walk, and of the next episode."""
 
 
-def beside(rules: Rules, cells: int, action: int) -> int:
-    """The cells one step away, in one direction."""
-    return bits.rotate(cells, rules.strides[action]) & rules.entered[action]
+def beside(rules: Rules, cells: int) -> tuple[int, int, int, int]:
+    """By action: the cells one step away."""
+    return (
+        bits.shift_right(cells, rules.size) & rules.entered[UP],
+        bits.shift_left(cells, 1) & rules.entered[RIGHT],
+        bits.shift_left(cells, rules.size) & rules.entered[DOWN],
+        bits.shift_right(cells, 1) & rules.entered[LEFT],
+    )
 
 
 def around(rules: Rules, cells: int) -> int:
-    upright = beside(rules, cells, UP) | beside(rules, cells, DOWN)
-    return upright | beside(rules, cells, LEFT) | beside(rules, cells, RIGHT)
+    up, right, down, left = beside(rules, cells)
+    return up | right | down | left
 
 
-def begin(rules: Rules, adventurer: int, wumpus: int, gold: int, pits: int, walls: int, seed: int) -> Cave:
-    smelt = adventurer & around(rules, wumpus) if rules.is_sensed else 0
-    return Cave(adventurer, wumpus, gold, adventurer, pits, walls, adventurer, smelt, 0, PLAYING, seed)
+def first_of(cells: int) -> int:
+    return bits.shift_left(1, bits.lowest(cells))
+
+
+def begin(rules: Rules, here: int, wumpus: int, gold: int, pits: int, walls: int, seed: int) -> Cave:
+    stench = around(rules, wumpus) & (here if rules.is_sensed else -1)
+    breeze, glitter = around(rules, pits), around(rules, gold)
+    return Cave(wumpus, stench, pits, breeze, gold, glitter, here, walls, here, here, 0, 0, PLAYING, seed)
 
 
 def step(rules: Rules, cave: Cave, action: int) -> tuple[Cave, float]:
@@ -74,29 +85,36 @@ def step(rules: Rules, cave: Cave, action: int) -> tuple[Cave, float]:
     if rules.wumpus_moves:
         choices = haunts(rules, cave)
         for _ in range(chance.below(cave.seed, cave.steps, bits.count(choices))):
-            choices &= choices - 1
-        wumpus = choices & ~(choices - 1)
+            choices ^= first_of(choices)
+        wumpus = first_of(choices)
     cave, loss = settle(rules, cave, wumpus)
     return cave, reward + loss
 
 
 def walk(rules: Rules, cave: Cave, action: int) -> tuple[Cave, float]:
-    """The adventurer's half of a step. Flags are multiplied, since a processor cannot foresee a branch."""
-    adventurer, wumpus, gold, entrance, pits, walls, seen, smelt, steps, _, seed = cave
-    ahead = beside(rules, adventurer, action)
+    """The adventurer's half of a step. Flags are multiplied, so that caves can share instructions."""
+    wumpus, stench, pits, breeze, gold, glitter, was, walls, visited, entrance, bumped, steps, _, seed = cave
+    up, right, down, left = beside(rules, was)
+    ahead = (
+        up * (action == UP) | right * (action == RIGHT) | down * (action == DOWN) | left * (action == LEFT)
+    )
     bumps = ahead & ~walls == 0
-    here = adventurer if bumps else ahead
+    here = was if bumps else ahead
     falls, is_eaten = here & pits != 0, here == wumpus
-    carries = rules.has_exit and gold == adventurer
+    carries = rules.has_exit and gold == was
     earns = (here == (entrance if carries else gold)) & (not is_eaten)
     wins = earns & (carries or not rules.has_exit)
 
     reward = float(STEP + BUMP * bumps + DEATH * (falls | is_eaten) + PRIZE * earns)
     if rules.explore_bonus:
-        reward += rules.explore_bonus * (here & seen == 0)
+        reward += rules.explore_bonus * (here & visited == 0)
     ending = PLAYING + (GOLD - PLAYING) * wins + (PIT - PLAYING) * falls + (WUMPUS - PLAYING) * is_eaten
-    gold = here if carries else gold
-    return Cave(here, wumpus, gold, entrance, pits, walls, seen | ahead, smelt, steps + 1, ending, seed), reward
+    if carries:
+        gold, glitter = here, around(rules, here)
+    if rules.is_sensed:
+        bumped |= ahead & walls
+    things = wumpus, stench, pits, breeze, gold, glitter, here, walls, visited | here, entrance
+    return Cave(*things, bumped, steps + 1, ending, seed), reward
 
 
 def haunts(rules: Rules, cave: Cave) -> int:
@@ -107,15 +125,18 @@ def haunts(rules: Rules, cave: Cave) -> int:
 
 def settle(rules: Rules, cave: Cave, wumpus: int) -> tuple[Cave, int]:
     """The other half: the wumpus takes its place, and hunger grows."""
-    here, _, gold, entrance, pits, walls, seen, smelt, steps, ending, seed = cave
+    _, stench, pits, breeze, gold, glitter, here, walls, visited, entrance, bumped, steps, ending, seed = cave
     loss = 0
     if rules.wumpus_moves and ending == PLAYING and wumpus == here:
         ending, loss = WUMPUS, DEATH
-    elif steps >= MOST_STEPS and ending == PLAYING:
+    elif (steps >= MOST_STEPS) & (ending == PLAYING):
         ending, loss = STARVED, HUNGER
     if rules.is_sensed:
-        smelt = smelt & ~here | around(rules, wumpus) & here
-    return Cave(here, wumpus, gold, entrance, pits, walls, seen, smelt, steps, ending, seed), loss
+        stench = stench & ~here | around(rules, wumpus) & here
+    elif rules.wumpus_moves:
+        stench = around(rules, wumpus)
+    things = wumpus, stench, pits, breeze, gold, glitter, here, walls, visited, entrance
+    return Cave(*things, bumped, steps, ending, seed), loss
 
 
 def rules_of(
@@ -127,4 +148,4 @@ def rules_of(
     line = range(size)
     entered = cells(line[:-1], line), cells(line, line[1:]), cells(line[1:], line), cells(line, line[:-1])
     options = has_exit, observe == "sensed", moves, layouts != "test", layouts != "train"
-    return Rules(size, pits, walls, float(bonus), *options, entered, (64 - size, 1, size, 63))
+    return Rules(size, pits, walls, float(bonus), *options, entered)

@@ -41,5 +41,7 @@ SETTINGS = [
         "int8",
         one_of("int8", "int16", "int32", "int64", "float16", "float32", "float64"),
     ),
-    Setting("layouts", "all, or those kept for one use: train or test", "all", one_of("all", "train", "test")),
+    Setting(
+        "layouts", "all, or those kept for one use: train or test", "all", one_of("all", "train", "test")
+    ),
 ]

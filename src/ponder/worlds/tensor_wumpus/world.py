@@ -15,7 +15,9 @@ WORLD = World(
         game=lambda settings: TensorWumpus(**settings),
         agents={
             "optimal": AgentKind(
-                "Sees the whole cave, and plans the best expected return", lambda game: Optimal(), role=YARDSTICK
+                "Sees the whole cave, and plans the best expected return",
+                lambda game: Optimal(),
+                role=YARDSTICK,
             )
         },
         maps=Maps(".txt", files.read, files.write, mismatch=files.mismatch),
