@@ -29,6 +29,8 @@ EXPLORING = 0.2
 
 
 class DQN:
+    _now: Feedback
+
     def __init__(self, environments: Environments, seed: int, device: str = "cpu", **options: Any) -> None:
         self.options = SimpleNamespace(**resolve(OPTIONS, options, "dqn"))
         self.environments, self.seed, self.device = environments, seed, _device(device)
@@ -43,7 +45,7 @@ class DQN:
     def learn(self, progress: float) -> None:
         """Take one step in every game, and make the updates that those steps have earned."""
         options, left = self.options, max(0, 1 - progress)
-        with _one_thread():
+        with _one_thread(), torch.set_grad_enabled(True):
             # Random actions die out: they break the greedy policy's loops, and so hide them from it.
             taken = self._act(epsilon=max(options.epsilon * left, 1 - progress / EXPLORING))
             if len(self.replay) < min(WARM_UP, options.memory):
@@ -120,7 +122,7 @@ class DQN:
                 zeros = torch.zeros_like(parameter)
                 state.update(step=zeros.new_zeros(()), exp_avg=zeros, exp_avg_sq=zeros.clone())
             tensors |= {f"adam.{name}.{part}": tensor for part, tensor in state.items()}
-        return {name: torch.atleast_1d(tensor) for name, tensor in tensors.items()}
+        return {name: tensor if tensor.ndim else tensor[None] for name, tensor in tensors.items()}
 
     def _begin(self) -> None:
         """Start new games. Their seed depends on the steps so far, so that a resumed run repeats none."""

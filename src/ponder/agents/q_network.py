@@ -19,7 +19,7 @@ class QNetwork(nn.Module):
         super().__init__()
         self.weights, self.biases = [], []
         for n, (fan_in, fan_out) in enumerate(pairwise([inputs, *hidden, 1 + actions])):
-            weight = torch.empty(fan_out, fan_in, device=generator.device)
+            weight = torch.empty(fan_out, fan_in, dtype=torch.float32, device=generator.device)
             self.weights.append(nn.Parameter(weight.uniform_(-1, 1, generator=generator) / fan_in**0.5))
             self.biases.append(nn.Parameter(weight.new_zeros(fan_out)))
             self.register_parameter(f"weight{n}", self.weights[n])

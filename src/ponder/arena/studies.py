@@ -136,7 +136,9 @@ def _measures(run: Record, outcomes: Sequence[str]) -> list[float]:
 def _estimate(values: np.ndarray, floor: float = -np.inf, ceiling: float = np.inf) -> Record:
     (moments := Moments()).add(values)
     low, high = mean_interval(moments)
-    return {"mean": moments.mean, "ci": [max(low, floor), min(high, ceiling)], "by_seed": values.tolist()}
+    if moments.count > 1:
+        low, high = max(low, floor), min(high, ceiling)
+    return {"mean": moments.mean, "ci": [low, high], "by_seed": values.tolist()}
 
 
 def _difference(values: np.ndarray) -> Record:
