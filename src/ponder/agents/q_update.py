@@ -43,7 +43,7 @@ class Student:
                 list_legal(game, state, actions, legal)
                 target += self.discount * q[next_row, self.best(next_row, legal)]
 
-            # The rate falls from 1: slowly enough to forget early guesses, and yet so that chance averages out.
+            # The rate falls from 1, so that chance averages out, but slowly, to forget early guesses.
             rate = self.patience / (self.patience + visits[row, action])
             q[row, action] += rate * (target - q[row, action])
             visits[row, action] += 1

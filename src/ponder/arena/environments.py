@@ -13,14 +13,14 @@ from ponder.agents.players import Player, RandomPlayer
 from ponder.agents.q_learning import QLearning
 from ponder.agents.restarts import FromSeed, OnMap, Restart, Unchanged
 from ponder.agents.turns import NO_ACTION, Turns, is_finished
-from ponder.arena.contestants import Agent, Entry
-from ponder.arena.seats import Seats
+from ponder.arena.contestants import Agent
+from ponder.arena.opponents import opponent_for
 from ponder.arena.seeds import streams_of
 from ponder.arena.stage import Stage
 from ponder.core.errors import GameError, InputError
 from ponder.core.game import require, starts_from_seed
 
-PUZZLE_STEPS, MOST_EMPTY_EPISODES = 1000, 1000
+PUZZLE_STEPS, MOST_EMPTY_EPISODES, FEW_GAMES = 1000, 1000, 16
 
 
 def environments_of(stage: Stage, count: int, threads: int = 1, device: str = "cpu") -> Environments:
@@ -81,11 +81,7 @@ class OneGame:
     """The episodes of a seed are its trials, as `run` numbers them. The learner takes each seat in turn."""
 
     def __init__(self, stage: Stage, opponent: Agent = None, steps: int | None = None) -> None:
-        if opponent is not None and stage.seats == 1:
-            raise InputError(f"{stage.world.name} is for one player, so it takes no opponent.")
-        others: Player = RandomPlayer()
-        if opponent is not None:
-            others = Seats([Entry(opponent).player(stage) for _ in range(stage.seats)], 0, 0)
+        others = opponent_for(stage, opponent)
         self.stage, self.turns, sights = stage, _turns(stage, others, steps), _sights(stage)
         self.actions, self.dtype = all_actions_of(stage.start(0)[0]), sights[0].dtype
         self.shapes = {each.shape for each in sights}
@@ -153,6 +149,9 @@ class ManyGames:
                 f"A network has one size of input, and these maps or levels of {stage.world.name} differ in "
                 "size. Choose one, or some of one size."
             )
+        if count > FEW_GAMES:  # or each would first spend a while drawing maps in the interpreter
+            model.stage = _reseeded(stage, stage.seed)
+            model.stage._patience = 0
         self._games, self._is_reset = [copy.copy(model) for _ in range(count)], False
         for game in self._games:
             game.turns = copy.deepcopy(model.turns)

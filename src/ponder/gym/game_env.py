@@ -118,7 +118,7 @@ class GameEnv(gymnasium.Env[Array, int]):
 
 
 def _space(shape: tuple[int, ...], dtype: Any) -> gymnasium.spaces.Box:
-    """Nothing but the type bounds an observation. Half its range lets `sample` subtract one from the other."""
+    """Only the type bounds an observation. A float's range is halved, or `sample` would overflow."""
     if dtype.kind == "b":
         return gymnasium.spaces.Box(0, 1, shape, np.int8)
     if dtype.kind == "f":
