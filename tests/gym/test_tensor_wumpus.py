@@ -1,7 +1,9 @@
 import os
 import subprocess
 import sys
+import re
 import warnings
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -150,11 +152,14 @@ def test_rendering_follows_the_adventurer():
     assert pixels.render()[96 * row + 70, 96 * column + 48].tolist() == [0, 0x72, 0xB2]
 
 
-def test_stable_baselines_trains_on_the_flat_observation():
-    baselines = pytest.importorskip("stable_baselines3", reason="PyTorch is not installed")
-    model = baselines.PPO("MlpPolicy", gymnasium.make(NAME, flat=True), n_steps=64, seed=1, device="cpu")
-    before = model.policy.parameters_to_vector()
-    assert not np.array_equal(model.learn(64).policy.parameters_to_vector(), before)
+def test_stable_baselines_learns_from_the_flat_observation():
+    pytest.importorskip("stable_baselines3", reason="PyTorch is not installed")
+    example = Path(__file__).parents[2] / "examples" / "stable_baselines.py"
+    printed = run_apart(
+        f"import runpy, sys; sys.argv[1:] = [20000]; runpy.run_path({str(example)!r})", OMP_NUM_THREADS="1"
+    )
+    before, after = map(float, re.findall(r"return of (\S+)", printed))
+    assert after > before + 20
 
 
 ON_A_GPU = f"""
