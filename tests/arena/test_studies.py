@@ -67,7 +67,7 @@ def test_one_seed_proves_nothing():
     arms = [Arm(None, {}, {"x": value}) for value in "01"]
     records = records_of(arms, [runs([1], [0]), runs([99], [100])])
     assert records[1]["versus"]["x=0"]["within_noise"]
-    assert "99 (none)" in describe(records)
+    assert "score 99 (none)" in " ".join(describe(records).split())
 
 
 def test_each_arm_is_set_against_those_that_differ_in_one_thing(corridor):

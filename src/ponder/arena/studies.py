@@ -53,7 +53,7 @@ class Arm:
     @property
     def label(self) -> str:
         pairs = (value if name == "--agent" else f"{name}={value}" for name, value in self.swept.items())
-        return ",".join(pairs) or "all"
+        return ",".join(pairs) or "runs"
 
     @property
     def folder(self) -> str:

@@ -14,19 +14,9 @@ def describe(records: Sequence[Record]) -> str:
     first, outcomes = records[0], _common_outcomes(records)
     heading = (
         f"{first['world']}: {count(len(first['seeds']), 'seed')} from {first['seeds'][0]}, "
-        f"each with an exam of {count(first['trials'], 'trial')}. In brackets: 95% intervals over the seeds."
+        f"each with an exam of {count(first['trials'], 'trial')}.\nIn brackets: 95% intervals over the seeds."
     )
-    names = [name for name, _, _ in _measures(first, outcomes)]
-    means = [["", *names, ""]]
-    for record in records:
-        means.append(
-            [
-                record["arm"],
-                *(_cell(each["mean"], each, unit) for _, each, unit in _measures(record, outcomes)),
-                "",
-            ]
-        )
-    parts = [heading, _aligned(means)]
+    parts = [heading, *(_means(each, outcomes) for each in records)]
     parts += [
         _verdict(each["arm"], other, gap, outcomes)
         for each in records
@@ -37,11 +27,18 @@ def describe(records: Sequence[Record]) -> str:
     return printable("\n\n".join(parts))
 
 
+def _means(record: Record, outcomes: Sequence[str]) -> str:
+    rows = [
+        [f"  {name}", *_cells(each["mean"], each, unit)] for name, each, unit in _measures(record, outcomes)
+    ]
+    return f"{record['arm']}:\n{_aligned(rows)}"
+
+
 def _verdict(arm: str, other: str, gaps: Record, outcomes: Sequence[str]) -> str:
     rows = [
         [
             f"  {name}",
-            _cell(gap["difference"], gap, unit),
+            *_cells(gap["difference"], gap, unit),
             "within noise" if gap["within_noise"] else "higher" if gap["difference"] > 0 else "lower",
         ]
         for name, gap, unit in _measures(gaps, outcomes)
@@ -49,9 +46,9 @@ def _verdict(arm: str, other: str, gaps: Record, outcomes: Sequence[str]) -> str
     return f"{arm} less {other}, seed by seed:\n{_aligned(rows)}"
 
 
-def _cell(value: float, within: Record, unit: str | None) -> str:
+def _cells(value: float, within: Record, unit: str | None) -> tuple[str, str]:
     middle, interval = estimate(value, within["ci"], unit)
-    return f"{middle} ({interval})"
+    return middle, f"({interval})"
 
 
 def _common_outcomes(records: Sequence[Record]) -> list[str]:
