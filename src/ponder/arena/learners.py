@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ponder.agents import dqn_options, q_learning
+from ponder.agents.encoding import observation_of
 from ponder.agents.learning import Array, Learner, Policy
 from ponder.agents.network import Network
+from ponder.agents.q_table import situation_of
 from ponder.arena.stage import Stage
 from ponder.core.errors import InputError, unknown
+from ponder.core.plain import plain
 from ponder.core.settings import Setting, parse_options, resolve
 
 USUAL, DEVICES = "dqn", ("cpu", "cuda")
@@ -21,6 +24,8 @@ class LearnerKind:
     learner: Callable[[Stage, int, str, int, Mapping[str, Any]], Learner]
     """Given the stage, a seed, the device, the number of threads and the options."""
     policy: Callable[[Mapping[str, Array]], Policy]
+    sight: Callable[[Any, Any], Any]
+    """What its policy is shown of a game's state, in a form that `==` can compare."""
     seconds: float
     """The usual budget."""
 
@@ -40,12 +45,30 @@ def _q_learning(stage: Stage, seed: int, device: str, threads: int, options: Map
     return q_learner(stage, seed, **options)
 
 
+def _observation(game: Any, state: Any) -> Any:
+    return observation_of(game, state).ravel().tolist()
+
+
+def _situation(game: Any, state: Any) -> Any:
+    return plain(situation_of(game, state))
+
+
 LEARNERS = {
     "dqn": LearnerKind(
-        "A neural network, which can play what it has not met", dqn_options.OPTIONS, _dqn, Network, 60
+        "A neural network, which can play what it has not met",
+        dqn_options.OPTIONS,
+        _dqn,
+        Network,
+        _observation,
+        60,
     ),
     "q-learning": LearnerKind(
-        "A table, for games with few situations", q_learning.OPTIONS, _q_learning, q_learning.Table, 5
+        "A table, for games with few situations",
+        q_learning.OPTIONS,
+        _q_learning,
+        q_learning.Table,
+        _situation,
+        5,
     ),
 }
 

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ponder.agents.encoding import observation_of
 from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.players import RandomPlayer
+from ponder.arena.learners import LEARNERS
 from ponder.arena.stage import Stage
 from ponder.core.errors import PonderError
 from ponder.core.game import CHANCE
@@ -26,7 +26,7 @@ def mismatch(fields: Mapping[str, Any], stage: Stage) -> str:
     changed = {name: each for name, each in fields["settings"].items() if now.get(name, each) != each}
     # Only Ponder's own games are built from a file's settings: a user's might open a file that one names.
     if is_ours := bool(stage.world.episodes and is_built_in(type(stage.game))):
-        changed = {name: each for name, each in changed.items() if _shows(stage, name, each)}
+        changed = {name: each for name, each in changed.items() if _shows(stage, fields["kind"], name, each)}
     if not changed:
         return ""
     text = setting_text if is_ours else str
@@ -53,20 +53,16 @@ def _after_chance(game: Any, state: Any) -> Any:
     return state
 
 
-def _shows(stage: Stage, name: str, value: Any) -> bool:
+def _shows(stage: Stage, kind: str, name: str, value: Any) -> bool:
     """Whether giving a setting this value changes what an agent sees of the same states."""
-    world = stage.world
+    world, sight = stage.world, LEARNERS[kind].sight
     assert world.episodes
     try:
         own = resolve(world.settings, {} if value is None else {name: setting_text(value)}, world.name)
         other = world.episodes.game(stage.settings | {name: own[name]})
-        return any(_sight(other, state) != _sight(stage.game, state) for state in _some_states(stage))
+        return any(sight(other, state) != sight(stage.game, state) for state in _some_states(stage))
     except (PonderError, ValueError, LookupError):
         return True
-
-
-def _sight(game: Any, state: Any) -> tuple[Any, Any]:
-    return observation_of(game, state).ravel().tolist(), hasattr(game, "situation") and game.situation(state)
 
 
 def _some_states(stage: Stage) -> Iterator[Any]:

@@ -77,7 +77,7 @@ def train(
 
     given = dict(settings or {})
     for_practice, for_exam = _kept_apart(found, given) if source is None else ({}, {})
-    stage = Stage(found, given | for_practice, seed, source)
+    stage = Stage(found, {**given, **for_practice}, seed, source)
     stage.fixed_trials()  # reads the maps
     own = plain(stage.public_settings())
     maps, code = digest_of_maps(stage) if source else "", code_digest(world) if folder else ""
@@ -88,7 +88,9 @@ def train(
         actions = _action_names(stage.start(0)[0])
         own_seed = streams_of(seed, LEARNERS_SEED_BITS).start_seed(0)
         learner = LEARNERS[name].learner(stage, own_seed, device, cores, options)
-    quiz, exam = (Stage(found, given | for_exam, each, source) for each in (exams.QUIZ_SEED, exams.EXAM_SEED))
+    quiz, exam = (
+        Stage(found, {**given, **for_exam}, each, source) for each in (exams.QUIZ_SEED, exams.EXAM_SEED)
+    )
 
     with folders.locked(folder, "a training") if folder else nullcontext():
         log, notes = Log(course), list(stage.skipped)
