@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 import pytest
+from nim import Nim
 
 import ponder
 from ponder.agents.q_learning import Table
@@ -13,7 +14,6 @@ from ponder.arena.environments import q_learner
 from ponder.arena.stage import Stage
 from ponder.core.errors import GameError, InputError
 from ponder.worlds.catalog import find_world
-from tests.nim import Nim
 
 PLACES, ACTIONS, DISCOUNT = 5, 3, 0.8
 

@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 import pytest
+from nim import Nim
 
 import ponder
 from ponder.core.errors import InputError
-from tests.nim import Nim
 
 gymnasium = pytest.importorskip("gymnasium", reason="Gymnasium is not installed")
 from gymnasium.utils.env_checker import check_env  # noqa: E402

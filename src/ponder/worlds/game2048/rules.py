@@ -97,7 +97,7 @@ class Game2048:
     def observation(self, position: Position) -> np.ndarray[Any, Any]:
         """Sixteen planes: the empty cells, the twos, the fours and so on."""
         ranks = np.array([rank_at(position.board, cell) for cell in range(CELLS)])
-        return np.equal.outer(np.arange(len(TILES)), ranks.reshape(SIDE, SIDE))
+        return np.asarray(np.equal.outer(np.arange(len(TILES)), ranks.reshape(SIDE, SIDE)))
 
     def situation(self, position: Position) -> int:
         return position.board

@@ -67,7 +67,7 @@ class NPuzzle:
     def observation(self, state: State) -> np.ndarray[Any, Any]:
         """A plane for each tile, the blank first, which marks its cell."""
         tiles = np.array([tile_at(state, cell) for cell in range(self.rows * self.columns)])
-        return np.equal.outer(np.arange(len(tiles)), tiles.reshape(self.rows, self.columns))
+        return np.asarray(np.equal.outer(np.arange(len(tiles)), tiles.reshape(self.rows, self.columns)))
 
     def board_of(self, state: State) -> Board:
         return replace(
