@@ -22,7 +22,7 @@ from ponder.core.errors import InputError
 from ponder.core.plain import plain
 from ponder.view import learning
 
-QUIZZES = 20
+QUIZZES, FEWEST_QUIZZES, QUIZZES_A_SECOND = 20, 5, 2
 SECONDS_BETWEEN_SAVES, MOST_SHARE_SAVING = 3.0, 0.1
 
 
@@ -37,6 +37,12 @@ class Budget:
         for name, value in vars(self).items():
             if value is not None and not (isinstance(value, numbers.Real) and 0 < float(value) < math.inf):
                 raise InputError(f"The {name} of training must be a number above 0, not {value!r}.")
+
+    @property
+    def quizzes(self) -> int:
+        """Fewer in a short training, which they would otherwise outlast."""
+        worthwhile = max(int(self.seconds * QUIZZES_A_SECOND), FEWEST_QUIZZES) if self.seconds else QUIZZES
+        return min(worthwhile, QUIZZES)
 
     def share_spent(self, log: Log) -> float:
         return log.steps / self.steps if self.steps else log.seconds / (self.seconds or math.inf)
@@ -69,7 +75,7 @@ class Practice:
                 started = perf_counter()
                 self.learner.learn(share)
                 log.steps, log.seconds = self.learner.steps, log.seconds + perf_counter() - started
-                if int(budget.share_spent(log) * QUIZZES) > int(share * QUIZZES):
+                if int(budget.share_spent(log) * budget.quizzes) > int(share * budget.quizzes):
                     self._quiz()
                 if is_wanted():
                     break
