@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-tools lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/ponder demo
@@ -11,13 +11,18 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(TESTS)
 
+# What some tests skip without. PyTorch comes first, so that the others accept the pinned one.
+test-tools: $(VENV)/installed-dev
+	$(INSTALL) torch==2.13.0
+	$(INSTALL) --editable '.[gpu]' stable-baselines3
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/installed
+bench: test-tools
 	$(INSTALL) --no-deps --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(BENCH)
 

@@ -5,7 +5,20 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import caves, connect4, game2048, mcts, npuzzle, ship, sokoban, startup, user_games
+from benchmarks import (
+    caves,
+    connect4,
+    dqn,
+    game2048,
+    mcts,
+    npuzzle,
+    q_learning,
+    ship,
+    sokoban,
+    startup,
+    tensor_wumpus,
+    user_games,
+)
 from benchmarks.harness import Options
 
 NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course, connect4.exact]
@@ -26,6 +39,12 @@ BENCHMARKS = {
         mcts.speed,
         mcts.strength,
         mcts.users_game,
+        tensor_wumpus.batched,
+        tensor_wumpus.one_cave,
+        tensor_wumpus.gpu,
+        dqn.learning,
+        q_learning.one_layout,
+        q_learning.any_game,
         user_games.speed_up,
         startup.commands,
     ]
@@ -42,10 +61,9 @@ parser.add_argument(
 )
 parser.add_argument("--connect4-peer", type=Path, help="c4solver, built from github.com/PascalPons/connect4")
 parser.add_argument("--peer-2048", type=Path, help="github.com/nneonneo/2048-ai, as docs/performance.md says")
+parser.add_argument("--puffer-peer", type=Path, help="a folder with PufferLib 2.0's module cy_squared")
 arguments = parser.parse_args()
-options = Options(
-    arguments.data, arguments.ida_peer, arguments.astar_peer, arguments.connect4_peer, arguments.peer_2048
-)
+options = Options(**{name: value for name, value in vars(arguments).items() if name != "only"})
 os.environ["PONDER_PROGRESS"] = "0"
 
 print(f"Python {platform.python_version()} on {platform.machine()}, one core\n")

@@ -18,6 +18,7 @@ class Options:
     astar_peer: Path | None
     connect4_peer: Path | None
     peer_2048: Path | None
+    puffer_peer: Path | None
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,36 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+NO_DATA = "the public test data (../shared/data) is absent"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that skips for want of a tool")
+
+
+def refusing_skips(config):
+    report = yield
+    if report.skipped and config.getoption("--no-skips") and NO_DATA not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"It may not skip here: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return (yield from refusing_skips(item.config))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return (yield from refusing_skips(collector.config))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public test data, which lies beside the checkout."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the public test data (../shared/data) is absent")
+        pytest.skip(NO_DATA)
     return folder
 
 

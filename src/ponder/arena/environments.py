@@ -2,7 +2,6 @@
 
 import copy
 import itertools
-import threading
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from ponder.agents.restarts import FromSeed, OnMap, Restart, Unchanged
 from ponder.agents.turns import NO_ACTION, Turns, is_finished
 from ponder.arena.contestants import Agent
 from ponder.arena.opponents import opponent_for
-from ponder.arena.seeds import streams_of
 from ponder.arena.stage import Stage
 from ponder.core.errors import GameError, InputError
 from ponder.core.game import require, starts_from_seed
@@ -36,7 +34,7 @@ def environments_of(stage: Stage, count: int, threads: int = 1, device: str = "c
 
 def q_learner(stage: Stage, seed: int, **options: Any) -> QLearning:
     """Tabular Q-learning on a stage. In a game for several, the others play at random."""
-    stage = _reseeded(stage, seed)
+    stage = stage.with_seed(seed)
     return QLearning(stage.start, _restart(stage), _turns(stage, RandomPlayer(), None), seed, **options)
 
 
@@ -46,14 +44,6 @@ def _restart(stage: Stage) -> Restart | None:
         return OnMap(stage.maps[0].content) if stage.maps else FromSeed()
     is_one_game = not stage.maps and (stage.world.episodes or len(stage.problems) == 1)
     return Unchanged() if is_one_game and not starts_from_seed(stage.start(0)[0]) else None
-
-
-def _reseeded(stage: Stage, seed: int) -> Stage:
-    """A copy that keeps the game, and the files that were read."""
-    other = copy.copy(stage)
-    other.seed, other.streams = seed, streams_of(seed, stage.streams.seed_bits)
-    other._threads = threading.local()  # a deck draws the maps of one seed
-    return other
 
 
 def _turns(stage: Stage, opponent: Player, steps: int | None) -> Turns:
@@ -90,7 +80,7 @@ class OneGame:
         self._trials = itertools.count()
 
     def seed(self, seed: int) -> None:
-        self.stage, self._trials = _reseeded(self.stage, seed), itertools.count()
+        self.stage, self._trials = self.stage.with_seed(seed), itertools.count()
 
     def begin(self) -> None:
         """Start the next episode in which the learner has a move."""
@@ -150,8 +140,7 @@ class ManyGames:
                 "size. Choose one, or some of one size."
             )
         if count > FEW_GAMES:  # or each would first spend a while drawing maps in the interpreter
-            model.stage = _reseeded(stage, stage.seed)
-            model.stage._patience = 0
+            model.stage = stage.with_seed(stage.seed, draws_compiled=True)
         self._games, self._is_reset = [copy.copy(model) for _ in range(count)], False
         for game in self._games:
             game.turns = copy.deepcopy(model.turns)

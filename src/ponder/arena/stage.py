@@ -1,5 +1,6 @@
 """A world with its settings and its seed: what each numbered trial starts from."""
 
+import copy
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -38,6 +39,14 @@ class Stage:
         episodes = self.world.episodes
         self.streams = streams_of(self.seed, episodes.seed_bits if episodes else USERS_SEED_BITS)
         self._patience, self._threads = SECONDS_OF_DRAWING, threading.local()
+
+    def with_seed(self, seed: int, draws_compiled: bool = False) -> "Stage":
+        """A copy that keeps the game, and the files that were read."""
+        other = copy.copy(self)
+        other.seed, other.streams = seed, streams_of(seed, self.streams.seed_bits)
+        other._threads = threading.local()  # a deck draws the maps of one seed
+        other._patience *= not draws_compiled
+        return other
 
     @cached_property
     def game(self) -> Any:

@@ -1,21 +1,24 @@
 """Draws a random cave that can be won. This runs in the interpreter, compiled, and on a GPU."""
 
 from ponder.core import bits, chance
+from ponder.native.marks import inlined
 from ponder.worlds.tensor_wumpus.rules import Cave, Rules, around, begin
 
 FRACTION_BITS, DRAWS_A_WORD = 57, 7  # a fraction times 64 cells fits in an int
 FRACTION = 2**FRACTION_BITS - 1
 ONE_TEST_IN = 8
+CUT_OFF, REACHED, UNSETTLED = range(3)
 
 
 def draw(rules: Rules, seed: int) -> Cave:
     while True:
         cave = scatter(rules, seed)
-        if will_do(rules, cave):
+        if is_dealt(rules, cave) and can_reach_gold(rules, cave):
             return cave
         seed = cave.seed
 
 
+@inlined
 def scatter(rules: Rules, seed: int) -> Cave:
     """Puts everything on distinct uniform cells, by the last turns of an inside-out shuffle.
 
@@ -43,19 +46,19 @@ def _shuffled(cells: int, taken: int, spare: int, is_taker: bool) -> int:
     return moved | taken if is_taker else moved
 
 
-def will_do(rules: Rules, cave: Cave) -> bool:
-    return is_dealt(rules, cave) & can_reach_gold(rules, cave)
-
-
 def can_reach_gold(rules: Rules, cave: Cave) -> bool:
-    safe, reached = ~(cave.pits | cave.walls | cave.wumpus), cave.adventurer
-    unsettled = reached
-    while unsettled:
-        # Several steps for each test of the end, which the processor cannot foresee.
-        for _ in range(rules.size + 1):
-            before, reached = reached, reached | around(rules, reached) & safe
-        unsettled = min(bits.count(reached ^ before), bits.count(cave.gold & ~reached))
-    return reached & cave.gold != 0
+    reached, verdict = flood(rules, cave, cave.adventurer)
+    while verdict == UNSETTLED:
+        reached, verdict = flood(rules, cave, reached)
+    return verdict == REACHED
+
+
+def flood(rules: Rules, cave: Cave, reached: int) -> tuple[int, int]:
+    """The safe cells within some more steps, which are nearly always enough for a verdict on the gold."""
+    safe = ~(cave.pits | cave.walls | cave.wumpus)
+    for _ in range(2 * rules.size):
+        before, reached = reached, reached | around(rules, reached) & safe
+    return reached, REACHED if reached & cave.gold else CUT_OFF if reached == before else UNSETTLED
 
 
 def is_dealt(rules: Rules, cave: Cave) -> bool:

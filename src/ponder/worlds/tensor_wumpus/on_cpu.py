@@ -8,7 +8,7 @@ import numpy as np
 from ponder.core import workers
 from ponder.native.kernels import Call
 from ponder.worlds.tensor_wumpus.batch import Caves
-from ponder.worlds.tensor_wumpus.blocks import Memory, kernel_for
+from ponder.worlds.tensor_wumpus.blocks import kernel_for, new_desk
 from ponder.worlds.tensor_wumpus.game import TensorWumpus
 from ponder.worlds.tensor_wumpus.planes import Array
 from ponder.worlds.tensor_wumpus.rules import Cave
@@ -23,21 +23,27 @@ class CpuCaves(Caves):
         super().__init__(game, count)
         count, self._outputs = self.count, list[Array]()
         self._shape, self._dtype = (count, *self.observation_shape), np.dtype(game.dtype)
-        self._memory = Memory(
-            empty_caves(game.rules, count), np.zeros(count, np.int64), np.zeros(count, np.uint8)
-        )
-        examples = (np.zeros(1, each) for each in (ACTIONS, f"i{self._dtype.itemsize}", REWARDS, FLAGS))
-        self._call = Call(kernel_for(game.rules, game.ink), self._memory, passed=(*examples, (0, 0, False)))
-        self._call.load("the caves of tensor-wumpus")
-        self.run = self._call.direct()
-        """The kernel itself, which checks nothing of its arrays."""
+        self._caves, self._seeds = empty_caves(game.rules, count), np.zeros(count, np.int64)
         used = max(min(workers.cores(threads), count // CAVES_A_THREAD), 1)
         share = -(-count // (used * LANES)) * LANES
         self._parts = [(first, min(first + share, count)) for first in range(0, count, share)]
+        self._calls = [self._new_call() for _ in self._parts]
+        self._runs = [each.direct() for each in self._calls]
+        self.run = self._runs[0]
+        """The kernel itself, which checks nothing of its arrays."""
         self._pool = ThreadPoolExecutor(used - 1) if used > 1 else None
 
+    def _new_call(self) -> Call:
+        rules, dtypes = self.game.rules, (ACTIONS, f"i{self._dtype.itemsize}", REWARDS, FLAGS)
+        passed = *(np.zeros(1, each) for each in dtypes), (0, 0, False)
+        call = Call(
+            kernel_for(rules, self.game.ink), self._caves, self._seeds, new_desk(rules), passed=passed
+        )
+        call.load("the caves of tensor-wumpus")
+        return call
+
     def sow(self, seeds: Array, chosen: Array) -> None:
-        self._memory.seeds[chosen] = seeds
+        self._seeds[chosen] = seeds
 
     def restart(self, chosen: Any) -> Array:
         return self.advance(np.asarray(chosen, ACTIONS), is_reset=True)[0]
@@ -66,13 +72,13 @@ class CpuCaves(Caves):
         if np.bitwise_or.reduce(arrays[0]) >> 2:  # before any thread has changed a cave
             return False
         own, *others = ((*arrays, (*part, is_reset)) for part in self._parts)
-        pending = [pool.submit(self.run, each) for each in others]
+        pending = [pool.submit(*each) for each in zip(self._runs[1:], others, strict=True)]
         self.run(own)
         return all(each.result()[0] for each in pending)
 
     def ending(self, index: int) -> int:
-        ending: int = self._memory.caves.item(place_of(index) + ENDING * LANES)
+        ending: int = self._caves.item(place_of(index) + ENDING * LANES)
         return ending
 
     def cave(self, index: int) -> Cave:
-        return load(self._memory.caves, place_of(index), self._memory.seeds[index])
+        return load(self._caves, place_of(index), self._seeds[index])
