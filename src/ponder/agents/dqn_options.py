@@ -27,6 +27,6 @@ OPTIONS = [
     Setting("batch", "Transitions in one update", 512, whole_number(1, 65_536)),
     Setting("reuse", "How often a transition is learnt from, on average", 1.0, _above_zero(256)),
     Setting("memory", "Transitions kept for replay", 100_000, whole_number(1, 100_000_000)),
-    Setting("refresh", "Updates between copies to the target network", 100, whole_number(1)),
+    Setting("refresh", "Updates between copies to the target network", 20, whole_number(1)),
     Setting("inputs", "Observations are `centred` and scaled, or `raw`", "centred", one_of("centred", "raw")),
 ]
