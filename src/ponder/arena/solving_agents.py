@@ -1,9 +1,11 @@
 """Solvers as contestants. A trial scores 1 if it is solved."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ponder.arena import watching
 from ponder.arena.batch import Batch, Episode, Step, batch_of
 from ponder.arena.problems import Job
 from ponder.arena.stage import Stage
@@ -13,6 +15,7 @@ from ponder.core.plan import Plan
 from ponder.core.thought import Thought
 
 MEASURES = ("score", "steps", "cost", "expanded", "seconds")
+FACTS = ("cost", "optimal", "expanded", "generated", "seconds")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,8 @@ class Solving:
         game, start = stage.start(trial)
         plan = self.job.solve(game, start, self.limits)
         names = [name_of(game, action) for action in plan.actions]
-        facts = {key: getattr(plan, key) for key in ("cost", "optimal", "expanded", "generated", "seconds")}
-        steps = _explain(game, plan, names) if explain else []
+        facts = {key: getattr(plan, key) for key in FACTS}
+        steps = [*steps_of(game, plan, start)] if explain else []
         solved = int(plan.status == "solved")
         return Episode(stage.name(trial), solved, plan.status, names, stage.seed, trial, steps, facts)
 
@@ -51,12 +54,15 @@ def _row(plan: Plan[Any, Any]) -> tuple[Any, ...]:
     )
 
 
-def _explain(game: Any, plan: Plan[Any, Any], names: list[str]) -> list[Step]:
+def steps_of(game: Any, plan: Plan[Any, Any], start: Any = None) -> Iterator[Step]:
+    """A step for each position, drawn when it is asked for. With no plan, the one step shows the start."""
+    facts = {key: value for key in FACTS if (value := getattr(plan, key)) is not None}
     if plan.status != "solved":
-        return [Step(None, None, Thought(plan.message))]
-    kind = "a cheapest plan" if plan.optimal else "the plan"
-    reasons = [f"Move {at} of {len(names)} in {kind}." for at, _ in enumerate(names, 1)] + ["This is a goal."]
-    return [
-        Step(name, state, Thought(reason, game.picture(state) if hasattr(game, "picture") else None))
-        for name, state, reason in zip([*names, None], plan.states, reasons, strict=True)
-    ]
+        start = game.start() if start is None else start
+        yield Step(None, start, Thought(plan.message, watching.picture_of(game, start), facts))
+        return
+    kind, moves = "a cheapest plan" if plan.optimal else "the plan", len(plan.actions)
+    for at, state in enumerate(plan.states):
+        name = name_of(game, plan.actions[at]) if at < moves else None
+        reason = f"Move {at + 1} of {moves} in {kind}." if at < moves else "This is a goal."
+        yield Step(name, state, Thought(reason, watching.picture_of(game, state), facts))
