@@ -1,6 +1,7 @@
 """Tic-tac-toe. A state is the cells of the player to move and those of the other, as bits."""
 
 import ponder
+from ponder.core.picture import Label, Picture, Piece, Target
 
 LINES = (0o700, 0o070, 0o007, 0o444, 0o222, 0o111, 0o421, 0o124)
 
@@ -19,7 +20,15 @@ class TicTacToe:
     def score(self, state, player):
         return self.is_won(state) * (-1 if player == self.player(state) else 1)
 
-    def show(self, state):
+    def marks(self, state):
         crosses, noughts = state[::-1] if self.player(state) else state
-        marks = ["X" if crosses >> at & 1 else "O" if noughts >> at & 1 else str(at + 1) for at in range(9)]
-        return "\n".join(" ".join(marks[at : at + 3]) for at in (0, 3, 6))
+        return ["X" if crosses >> at & 1 else "O" if noughts >> at & 1 else str(at + 1) for at in range(9)]
+
+    def show(self, state): return "\n".join(" ".join(self.marks(state)[at : at + 3]) for at in (0, 3, 6))
+
+    def picture(self, state):
+        cells = [(*divmod(at, 3), mark) for at, mark in enumerate(self.marks(state))]
+        stones = [Piece(*at, "first" if mark == "X" else "second") for *at, mark in cells if mark in "XO"]
+        free = [cell for cell in cells if cell[2].isdigit()]
+        labels, targets = [Label(*cell) for cell in free], [Target(*cell) for cell in free]
+        return Picture([["floor"] * 3] * 3, stones, labels, targets=targets)

@@ -8,6 +8,8 @@ from ponder.agents.deciding_players import Deciding
 from ponder.agents.greedy import GreedyPlayer
 from ponder.agents.players import Player, percept_of
 from ponder.arena.batch import Step
+from ponder.arena.picture_checks import fault_in
+from ponder.core.errors import GameError
 from ponder.core.game import name_of, show
 from ponder.core.picture import Picture
 from ponder.core.thought import Thought
@@ -19,9 +21,22 @@ class TooSlowError(Exception):
     """The interpreter has had its share of time, and compiled code should take over."""
 
 
+def picture_of(game: Any, state: Any) -> Picture:
+    """What a player may see of any game. Of a hidden one that is the percept, and the rest is its `truth`."""
+    if hasattr(game, "picture"):
+        picture: Picture = game.picture(state)
+        if fault := fault_in(picture):
+            raise GameError(f"{type(game).__name__}.picture() must give {fault}.")
+    else:
+        picture = Picture((), caption=show(game, state))
+    return (
+        Picture((), caption=str(game.percept(state)), truth=picture) if hasattr(game, "percept") else picture
+    )
+
+
 @dataclass(frozen=True)
 class PlainNarrator:
-    """For a world with none of its own: the agent's reason, and a picture if nothing is hidden."""
+    """For a world with none of its own: the agent's reason, and what it could see."""
 
     game: Any
     player: Player | None
@@ -39,12 +54,7 @@ class PlainNarrator:
         return with_values(Thought(getattr(player, "explain", str)(), picture), player)
 
     def after(self, state: Any) -> Thought:
-        if hasattr(self.game, "percept"):
-            return Thought()
-        has_picture = hasattr(self.game, "picture")
-        return Thought(
-            picture=self.game.picture(state) if has_picture else Picture((), caption=show(self.game, state))
-        )
+        return Thought(picture=picture_of(self.game, state))
 
 
 def with_values(thought: Thought, player: Player | None) -> Thought:

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ponder.core.picture import Picture
+from ponder.view.letters import lettered
 
 LONGEST_SIDE, LARGEST_CELL, SMOOTHING = 1024, 96, 2
 PAPER, INK = "#f6f4ee", "#23272e"
@@ -22,6 +23,7 @@ OTHER = "#5b6478", 4
 
 def pixels_of(picture: Picture) -> np.ndarray:
     """An array of rows, columns and three bytes."""
+    picture = lettered(picture)
     rows, columns = len(picture.tiles), max(map(len, picture.tiles))
     cell = SMOOTHING * max(min(LONGEST_SIDE // max(rows, columns), LARGEST_CELL), 2)
     image = Image.new("RGB", (columns * cell, rows * cell), "#d5d3cb")

@@ -7,12 +7,15 @@ from rich.text import Text
 
 from ponder.core.game import show
 from ponder.core.picture import Picture
+from ponder.view.letters import lettered
 from ponder.view.text import printable
+from ponder.view.window import windowed
 
 # Shapes differ as well as colours, so that no one needs to tell the colours apart.
 GROUND = {
     "": ("  ", ""),
     "floor": ("  ", ""),
+    "dead": ("  ", ""),
     "wall": ("██", "bright_black"),
     "goal": ("··", "bold yellow"),
     "visited": (".", ""),
@@ -40,6 +43,7 @@ def draw(game: Any, state: Any) -> Text:
 
 
 def draw_picture(picture: Picture) -> Text:
+    picture = lettered(windowed(picture))
     cells = _cells(picture)
     width = max([2, *(len(text) + 2 * bool(picture.row_names) for row in cells for text, _ in row)])
     margin = max((len(name) + 1 for name in picture.row_names), default=0)

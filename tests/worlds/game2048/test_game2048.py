@@ -96,7 +96,7 @@ def test_the_largest_tiles_do_not_merge():
 def test_a_board_is_shown_and_pictured():
     position = GAME.position([[0, 0, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0], [1024, 0, 0, 0]])
     assert GAME.show(position).splitlines()[1::2] == ["    .     2     .     .", " 1024     .     .     ."]
-    assert GAME.picture(position).pieces == ((1, 1, "tile", "2"), (3, 0, "placed", "1024"))
+    assert GAME.picture(position).pieces == ((1, 1, "tile", "2"), (3, 0, "tile", "1024"))
 
 
 @pytest.mark.parametrize("rows", [[[2] * 4] * 3, [[3] * 4] * 4, [[0] * 4] * 4, [[65536] * 4] * 4])

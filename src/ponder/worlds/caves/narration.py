@@ -68,7 +68,7 @@ class CaveNarrator:
             for room, report in reports.items()
         ]
         facts = {"room": (state.x, state.y), "heading": HEADINGS[state.heading], "frontier": frontier}
-        picture = picture_of(reasons.known, reports)
+        picture = picture_of(reasons.known, state, reports)
         return Thought(reason, replace(picture, caption=status(self.game, state)), facts)
 
 
@@ -130,7 +130,7 @@ def view(game: CaveGame, states: Sequence[State], actions: Sequence[int]) -> Pic
     carried = f" You have {game.WORDS.gold}." * known.has_gold + " The shot is spent." * (
         not known.has_arrow()
     )
-    return replace(picture_of(known), caption=status(game, states[-1]) + carried)
+    return replace(picture_of(known, states[-1]), caption=status(game, states[-1]) + carried)
 
 
 def hint(game: CaveGame, states: Sequence[State], actions: Sequence[Any]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ponder.core import bits
 from ponder.core.errors import InputError
-from ponder.core.picture import Picture, Piece
+from ponder.core.picture import Picture, Piece, Target
 from ponder.native.marks import PYTHON_ONLY, compiled
 from ponder.worlds.connect4.board import (
     BOARD,
@@ -152,7 +152,8 @@ class ConnectFour:
             if position.taken >> (cell := STRIDE * column + row) & 1
         )
         names = tuple(map(self.name, range(COLUMNS)))
-        return Picture((("slot",) * COLUMNS,) * ROWS, tuple(stones), column_names=names)
+        targets = tuple(Target(row, column, name) for column, name in enumerate(names) for row in range(ROWS))
+        return Picture((("slot",) * COLUMNS,) * ROWS, tuple(stones), column_names=names, targets=targets)
 
     def show(self, position: Position) -> str:
         marks = {

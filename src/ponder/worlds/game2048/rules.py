@@ -131,9 +131,8 @@ class Game2048:
         return "\n".join(" ".join(f"{tile or '.':>5}" for tile in row) for row in self.rows(position))
 
     def picture(self, position: Position) -> Picture:
-        largest = TILES[top_rank(position.board)]
         pieces = (
-            Piece(row, column, "placed" if tile == largest else "tile", str(tile))
+            Piece(row, column, "tile", str(tile))
             for row, tiles in enumerate(self.rows(position))
             for column, tile in enumerate(tiles)
             if tile

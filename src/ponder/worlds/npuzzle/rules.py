@@ -12,6 +12,7 @@ from ponder.worlds.npuzzle.board import STEPS, Board, can_reach
 from ponder.worlds.npuzzle.files import parse_board, parse_goal
 from ponder.worlds.npuzzle.geometry import OFFSET, ROW, Geometry, geometry_of
 from ponder.worlds.npuzzle.packing import State, blank_of, pack, slid, tile_at
+from ponder.worlds.targets import targets_around
 
 
 @compiled
@@ -90,4 +91,5 @@ class NPuzzle:
             for cell, tile in enumerate(self.board_of(state).tiles)
             if tile
         ]
-        return Picture((("floor",) * self.columns,) * self.rows, tuple(pieces))
+        targets = targets_around(divmod(blank_of(state), self.columns), (self.rows, self.columns), STEPS)
+        return Picture((("floor",) * self.columns,) * self.rows, tuple(pieces), targets=targets)

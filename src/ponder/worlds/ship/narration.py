@@ -1,19 +1,21 @@
 """Draws the ship as a bot sees it, and says why the bot moved and why it lost."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ponder.agents.players import Player
-from ponder.core.picture import Picture, Piece
+from ponder.core.picture import Picture, Piece, Tiles
 from ponder.core.thought import Thought
+from ponder.worlds.ship.bots.clairvoyant import Clairvoyant
 from ponder.worlds.ship.bots.sight import Looking, sight_of
-from ponder.worlds.ship.chart import BUTTON, STRIDE, as_grid, place_of
+from ponder.worlds.ship.chart import BLOCKED, BUTTON, IGNITION, STRIDE, as_grid, place_of
 from ponder.worlds.ship.rules import Ship, State
+from ponder.worlds.targets import WAYS, targets_around
 
-WIDEST_VIEW = 60  # in cells; a larger ship is shown around the bot
+WIDEST_VIEW = 256  # in cells; a larger ship is shown around the bot
 LEGEND = "@@ the bot, () the button, ▲▲ fire"
 ENDINGS = (
     "The bot pressed the button.",
@@ -24,46 +26,63 @@ ENDINGS = (
 )
 
 
-def picture_of(
-    game: Ship, state: State, path: Sequence[int] = (), danger: Any = None, view: int = WIDEST_VIEW
-) -> Picture:
+def picture_of(game: Ship, state: State, path: Sequence[int] = (), danger: Any = None) -> Picture:
     """`danger` has a number from 0 to 1 for each cell."""
-    percept, stride = game.percept(state), int(state.chart[STRIDE])
+    stride = int(state.chart[STRIDE])
+    bot, button = place_of(stride, state.bot), place_of(stride, int(state.chart[BUTTON]))
+    whole = as_grid(state.chart[:, IGNITION], stride)
     top, left = (
-        max(min(at - view // 2, side - view), 0)
-        for at, side in zip(percept.bot, percept.open.shape, strict=True)
+        max(min(at - WIDEST_VIEW // 2, side - WIDEST_VIEW), 0)
+        for at, side in zip(bot, whole.shape, strict=True)
     )
-    window = np.s_[top : top + view, left : left + view]
-    tiles = np.array(["wall", "floor", "fire"], object)[
-        percept.open[window] + percept.fire[window].astype(int)
-    ]
-    marks = [*((cell, "path") for cell in path), (int(state.chart[BUTTON]), "button"), (state.bot, "player")]
-    placed = ((*place_of(stride, cell), kind) for cell, kind in marks)
-    pieces = (Piece(row - top, column - left, kind) for row, column, kind in placed)
-    heat = () if danger is None else as_grid(danger, stride)[window].tolist()
+    window = np.s_[top : top + WIDEST_VIEW, left : left + WIDEST_VIEW]
+    times = whole[window].copy()
+    codes = (times != BLOCKED).view(np.uint8) << (times <= state.step).view(np.uint8)
+    cells, kinds = [*path, int(state.chart[BUTTON]), state.bot], [*["path"] * len(path), "button", "player"]
+    rows, columns = np.divmod(cells, stride)
+    pieces = map(Piece, (rows - 1 - top).tolist(), (columns - 1 - left).tolist(), kinds)
+    targets = targets_around((bot[0] - top, bot[1] - left), codes.shape, WAYS | {"wait": (0, 0)})
     return Picture(
-        tiles=tuple(map(tuple, tiles)),
-        pieces=tuple(each for each in pieces if 0 <= each.row < view and 0 <= each.column < view),
-        heat=tuple(map(tuple, heat)),
-        legend=LEGEND + ", ·· its plan" * bool(path) + ", - = ≡ rising danger" * bool(heat),
-        caption=f"After step {state.step}: the bot is at {percept.bot} and the button at {percept.button}.",
+        tiles=Tiles(("wall", "floor", "fire"), codes),
+        pieces=tuple(
+            each for each in pieces if 0 <= each.row < WIDEST_VIEW and 0 <= each.column < WIDEST_VIEW
+        ),
+        heat=() if danger is None else as_grid(danger, stride)[window].astype(np.float32),
+        legend=LEGEND + ", ·· its plan" * bool(path) + ", - = ≡ rising danger" * (danger is not None),
+        caption=f"After step {state.step}: the bot is at {bot} and the button at {button}.",
+        targets=tuple(each for each in targets if codes[each.row, each.column] and not game.is_over(state)),
     )
 
 
-@dataclass(frozen=True)
 class ShipNarrator:
-    game: Ship
-    player: Player
+    def __init__(self, game: Ship, player: Player) -> None:
+        self.game, self.player = game, player
+        self._foreseen: list[int] = []
 
     def before(self, state: State, action: Any) -> Thought:
-        if not isinstance(self.player, Looking):
-            return Thought(getattr(self.player, "explain", str)(), picture_of(self.game, state))
-        bot, sight = self.player.bot, sight_of(state)
-        path = bot.path.cells[: bot.path.length + 1][::-1].tolist()  # with the cell that it is entering
-        danger = bot.danger_map(sight) if hasattr(bot, "danger_map") else None
-        facts = {"plan": [place_of(sight.stride, cell) for cell in path]}
-        facts |= {"chance": bot.chance} if hasattr(bot, "chance") else {}
-        return Thought(bot.explain(sight), picture_of(self.game, state, path, danger), facts)
+        player, sight, danger, facts = self.player, sight_of(state), None, {}
+        if isinstance(player, Looking):
+            bot, reason = player.bot, player.bot.explain(sight)
+            path = bot.path.cells[: bot.path.length + 1][::-1].tolist()  # with the cell that it is entering
+            danger = bot.danger_map(sight) if hasattr(bot, "danger_map") else None
+            facts = {"chance": bot.chance} if hasattr(bot, "chance") else {}
+        elif isinstance(player, Clairvoyant):
+            path, reason = self._foresee(player, state), player.explain()
+        else:
+            return Thought(getattr(player, "explain", str)(), picture_of(self.game, state))
+        plan = [place_of(sight.stride, cell) for cell in path]
+        return Thought(reason, picture_of(self.game, state, path, danger), {"plan": plan, **facts})
+
+    def _foresee(self, player: Clairvoyant, state: State) -> list[int]:
+        """It keeps no plan, so its moves are played out, once."""
+        if self._foreseen[:1] == [state.bot]:
+            self._foreseen = self._foreseen[1:]
+            return self._foreseen
+        self._foreseen = []
+        while not self.game.is_over(state):
+            state = self.game.result(state, player.choose(self.game, state))
+            self._foreseen.append(state.bot)
+        return self._foreseen
 
     def after(self, state: State) -> Thought:
         return Thought(ENDINGS[state.ending], picture_of(self.game, state))

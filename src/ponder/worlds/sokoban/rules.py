@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ponder.core.picture import Picture, Piece
+from ponder.core.picture import Picture
 from ponder.core.values import same
 from ponder.native.bitsets import flip, has, members
 from ponder.native.marks import PYTHON_ONLY, compiled
 from ponder.worlds.sokoban.floor import DIRECTIONS, Floor, Squares, Table, floor_of
 from ponder.worlds.sokoban.level import Level
+from ponder.worlds.sokoban.picture import picture_of
 
 
 class Position(NamedTuple):
@@ -58,13 +59,7 @@ class Warehouse:
 
     def picture(self, position: Position) -> Picture:
         now = self.level_at(position)
-        ground = dict.fromkeys(self.level.floor, "floor") | dict.fromkeys(now.goals, "goal")
-        ground |= dict.fromkeys(now.walls, "wall")
-        tiles = tuple(
-            tuple(ground.get((row, column), "") for column in range(now.width)) for row in range(now.height)
-        )
-        boxes = [Piece(*box, "placed" if box in now.goals else "box") for box in sorted(now.boxes)]
-        return Picture(tiles, (*boxes, Piece(*now.player, "player")))
+        return picture_of(self.level, now.player, now.boxes)
 
 
 @compiled

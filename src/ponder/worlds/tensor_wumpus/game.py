@@ -11,7 +11,7 @@ from ponder.core.picture import Picture
 from ponder.core.settings import resolve
 from ponder.native.marks import compiled
 from ponder.worlds.tensor_wumpus import layouts, rules
-from ponder.worlds.tensor_wumpus.picture import picture_of
+from ponder.worlds.tensor_wumpus.picture import full_picture_of
 from ponder.worlds.tensor_wumpus.planes import NAMES, Array, Ink, Planes, as_ints, ink_for, observe, planes_of
 from ponder.worlds.tensor_wumpus.rules import ACTIONS, PLAYING, Cave, Rules
 from ponder.worlds.tensor_wumpus.settings import SETTINGS
@@ -93,7 +93,7 @@ class TensorWumpus:
         return self.observation(state).view(Planes)
 
     def picture(self, state: State) -> Picture:
-        return picture_of(self.rules, state.cave, state.score)
+        return full_picture_of(self.rules, state.cave, state.score)
 
     # Hooks for learning.
 
