@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ponder.core.decision import Bound, Decision
 from ponder.core.errors import InputError
 from ponder.native.budget import Budget
+from ponder.native.containers import vector
 
 if TYPE_CHECKING:
     from ponder.agents.deciding import Session
@@ -24,6 +25,7 @@ class Turn(NamedTuple):
     is_first: bool
     """Whether whatever the memory holds is from another game, and must have no effect."""
     wants_line: bool
+    """And the top of the tree."""
 
 
 class Findings(NamedTuple):
@@ -38,6 +40,12 @@ class Findings(NamedTuple):
     """A vector of each action's value, its position in BOUNDS, and its visits."""
     line: list[int]
     """A vector, which starts with the choice."""
+    tree: list[tuple[int, int, float, int, int]]
+    """A vector, which `treetop.py` fills: each branch's parent in it, move, value, bound and visits."""
+
+
+def no_tree() -> list[tuple[int, int, float, int, int]]:
+    return vector((0, 0, 0.0, 0, 0))
 
 
 class Decider(ABC):

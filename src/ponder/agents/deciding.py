@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ponder.agents import agreement
-from ponder.agents.decider import BOUNDS, Decider, Findings, Turn
+from ponder.agents.decider import BOUNDS, UNKNOWN, Decider, Findings, Turn
 from ponder.agents.solver import NO_NODE_LIMIT, prepared_heuristic
 from ponder.agents.solving import require_hashable
+from ponder.agents.treetop import NO_PARENT, UNCOUNTED
 from ponder.core import progress, workers
-from ponder.core.decision import Decision, Option
+from ponder.core.decision import Branch, Decision, Option
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE, require
 from ponder.core.limits import Limits
@@ -27,6 +28,7 @@ from ponder.native.marks import is_compiled
 from ponder.native.workspace import Workspace
 
 METHODS = ("actions", "result", "player", "is_over", "score")
+VECTOR_TYPES = np.dtype("f8,i8,i8"), np.dtype("i8"), np.dtype("i8,i8,f8,i8,i8")  # of those in Findings
 
 
 def _find(decider: Decider, game: Any, given: Any, turn: Turn) -> Findings:
@@ -82,6 +84,7 @@ class Session:
             depth=findings.depth,
             nodes=findings.nodes,
             seconds=time.perf_counter() - started,
+            tree=_branches(game, state, actions, findings),
         )
 
     def prepare(self, state: Any, wants_line: bool) -> None:
@@ -95,12 +98,14 @@ class Session:
         if not is_compiled(game):
             self._memory = self._memory or [decider.memory(game, state)]
         elif not (self._call and self._call.rebind(2, AsState(state), self._turn)):
-            call = self._call = Call(_find, decider, game, AsState(state), self._turn)
+            self._call, self.is_first = None, True  # the memory will be new, and compiling may be cancelled
+            self._turn = self._turn._replace(is_first=True)
+            call = Call(_find, decider, game, AsState(state), self._turn)
             if not call.is_loaded():
                 title = f"{type(game).__name__} with {type(decider).__name__}"
                 verify = lambda: agreement.require(game, decider.heuristic, state, in_play=True)  # noqa: E731
                 workers.wait(workers.start(lambda: call.load(title, verify)))
-            self._memory = Workspace(Limits().allows_memory).open()
+            self._call, self._memory = call, Workspace(Limits().allows_memory).open()
 
     def search(self, state: Any, wants_line: bool, deadline: float) -> Findings:
         """Search on another thread, while this one keeps the clock."""
@@ -141,8 +146,8 @@ class Session:
     def _run_compiled(self) -> Findings:
         call, workspace = self._call, self._memory
         assert call
-        *numbers, options, line = call.run(workspace)
-        return Findings(*numbers, workspace.read(options, "f8,i8,i8"), workspace.read(line, np.int64))  # type: ignore[call-arg]
+        *numbers, options, line, tree = call.run(workspace)
+        return Findings(*numbers, *map(workspace.read, (options, line, tree), VECTOR_TYPES))
 
     def _run_interpreted(self, state: Any) -> Findings:
         with strict_numpy(), workers.deep_recursion():
@@ -156,6 +161,32 @@ def wait_until(deadline: float, futures: Iterable[Future[Any]]) -> None:
             future, min(left, workers.TICK)
         ):
             workers.raise_if_cancelled()
+
+
+def _branches(game: Any, root: Any, actions: list[Any], findings: Findings) -> list[Branch]:
+    """Nest the rows of the findings' tree, in which parents come first, and give each its action."""
+    top: list[Branch] = []
+    made: list[tuple[Branch, Any]] = []  # each with the state before it
+    opened = {NO_PARENT: (root, [(action, None) for action in actions], top)}
+    for parent, move, value, bound, visits in findings.tree:
+        if parent not in opened:
+            above, before = made[parent]
+            state = game.result(before, above.action)
+            opened[parent] = state, _moves(game, state), above.children
+        state, moves, siblings = opened[parent]
+        if parent == NO_PARENT:  # these may have been pooled from several trees since
+            value, bound, visits = findings.options[move]
+        action, probability = moves[move]
+        worth, count = None if bound == UNKNOWN else value + 0, None if visits == UNCOUNTED else visits
+        siblings.append(Branch(action, worth, BOUNDS[bound], count, probability, []))
+        made.append((siblings[-1], state))
+    return top
+
+
+def _moves(game: Any, state: Any) -> list[tuple[Any, Any]]:
+    if game.player(state) == CHANCE:
+        return [(outcome, float(chance)) for outcome, chance in game.outcomes(state) if chance > 0]
+    return [(action, None) for action in game.actions(state)]
 
 
 def _follow(game: Any, state: Any, choices: Iterable[int]) -> list[Any]:

@@ -17,6 +17,20 @@ class Option(NamedTuple):
     """The positions searched, or the simulations run, below it."""
 
 
+class Branch(NamedTuple):
+    """A move near the top of the search's tree, as it looks to the player who decides at the root."""
+
+    action: Any
+    value: float | None
+    """None if the bound is "unknown"."""
+    bound: Bound
+    visits: int | None
+    """None where the search does not count them."""
+    probability: float | None
+    """For an outcome of chance."""
+    children: list["Branch"]
+
+
 @dataclass(frozen=True)
 class Decision:
     action: Any
@@ -32,3 +46,5 @@ class Decision:
     depth: int = 0
     nodes: int = 0
     seconds: float = 0.0
+    tree: list[Branch] = field(default_factory=list, repr=False)
+    """The chosen move and the next best, with two more plies where they are known."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ponder.core.decision import Decision, Option
+from ponder.core.decision import Branch, Decision, Option
 from ponder.core.game import name_of
 
 MOST_OPTIONS, LONGEST_LINE = 20, 42
@@ -19,7 +19,30 @@ def facts_of(game: Any, decision: Decision) -> dict[str, Any]:
     """As keys for JSON."""
     facts = {key: getattr(decision, key) for key in ("value", "exact", "depth", "nodes", "seconds")}
     options = [option._asdict() | {"action": name_of(game, option.action)} for option in decision.options]
-    return facts | {"line": [name_of(game, action) for action in decision.line], "options": options}
+    line = [name_of(game, action) for action in decision.line]
+    return facts | {"line": line, "options": options, "tree": _branches(game, decision.tree)}
+
+
+def _branches(game: Any, branches: list[Branch]) -> list[dict[str, Any]]:
+    return [
+        {
+            "action": name_of(game, action) if probability is None else _outcome_name(game, action),
+            "value": value,
+            "bound": bound,
+            "visits": visits,
+            **({} if probability is None else {"probability": probability}),
+            "children": _branches(game, children) if children else [],
+        }
+        for action, value, bound, visits, probability, children in branches
+    ]
+
+
+def _outcome_name(game: Any, outcome: Any) -> str:
+    """A game's `name` need not know chance's actions."""
+    try:
+        return name_of(game, outcome)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return str(outcome)
 
 
 def summary_of(decision: Decision) -> str:

@@ -7,12 +7,14 @@ that recursion; this file chooses how deep to run it. This code runs both compil
 import copy
 import numbers
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from typing import Any
 
-from ponder.agents.decider import ESTIMATE, EXACT, Decider, Findings, Turn, require_positive
+from ponder.agents.decider import ESTIMATE, EXACT, Decider, Findings, Turn, no_tree, require_positive
 from ponder.agents.expectimax.lookahead import (
     IS_ABANDONED,
+    MOST_DRAWS,
     NOT_OPPOSED,
     PROOF,
     TOO_MANY_PLAYERS,
@@ -34,12 +36,15 @@ from ponder.agents.expectimax.ratings import (
     no_choice,
     with_choice,
 )
+from ponder.agents.expectimax.reader import RatingReader
 from ponder.agents.expectimax.value_iteration import solve_whole_game
 from ponder.agents.survey import Traits, survey
 from ponder.agents.transpositions import Table, new_table
+from ponder.agents.treetop import note_top
 from ponder.core.errors import GameError, InputError
 from ponder.native.budget import EXPANDED
 from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use
+from ponder.native.marks import PYTHON_ONLY
 
 DEEPEST = 5000  # calls, which the stack must hold
 LONG_GAME = 200  # calls. A game that goes deeper may well be going round in circles
@@ -58,10 +63,10 @@ class Expectimax(Decider):
     """
 
     heuristic: Any = None
-    depth: int | None = None
-    seconds: float | None = None
-    cutoff: float = 0.0
-    nodes: int | None = None
+    depth: int | None = field(default=None, metadata=PYTHON_ONLY)
+    seconds: float | None = field(default=None, metadata=PYTHON_ONLY)
+    cutoff: float = field(default=0.0, metadata=PYTHON_ONLY)
+    nodes: int | None = field(default=None, metadata=PYTHON_ONLY)
     has_rival: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -70,6 +75,28 @@ class Expectimax(Decider):
         require_positive("nodes", self.nodes, numbers.Integral)
         if not (isinstance(self.cutoff, numbers.Real) and 0 <= self.cutoff <= 1):
             raise InputError(f"cutoff must be a probability, from 0 to 1, not {self.cutoff!r}.")
+
+    # Compiled code reads these, so that one kernel serves every kind of limit.
+
+    @cached_property
+    def last_depth(self) -> int:
+        return NEVER - 1 if self.depth is None else min(int(self.depth), NEVER - 1)
+
+    @cached_property
+    def most_seconds(self) -> float:
+        return inf if self.seconds is None else float(self.seconds)
+
+    @cached_property
+    def most_nodes(self) -> float:
+        return inf if self.nodes is None else float(self.nodes)
+
+    @cached_property
+    def least_likelihood(self) -> float:
+        return float(self.cutoff)
+
+    @cached_property
+    def is_unlimited(self) -> bool:
+        return self.depth is None and self.seconds is None and self.nodes is None
 
     def check(self, game: Any, state: Any) -> None:
         traits = _traits(game, state)
@@ -81,24 +108,24 @@ class Expectimax(Decider):
 
     def fitted(self, game: Any, state: Any) -> Decider:
         fitted = copy.copy(self)
-        vars(fitted)["has_rival"] = _traits(game, state).players == 2
+        players = _traits(game, state).players
+        if players == 1 and hasattr(game, "start") and not hasattr(game, "players"):
+            players = _traits(game, game.start()).players  # the rival may have no move left in this state
+        vars(fitted)["has_rival"] = players == 2
         return fitted
 
     def memory(self, game: Any, state: Any) -> Table:
         # The clock cannot interrupt the table as it grows, so a short search must keep it small.
-        affordable = inf if self.seconds is None else self.seconds * TABLE_BYTES_A_SECOND
-        return new_table((state, PROOF), int(min(affordable, TABLE_BYTES)))
+        return new_table((state, PROOF), int(min(self.most_seconds * TABLE_BYTES_A_SECOND, TABLE_BYTES)))
 
     def search(self, game: Any, state: Any, memory: Table, turn: Turn) -> Findings:
-        me, cutoff, seen = int(game.player(state)), float(self.cutoff), nothing_seen()
+        me, cutoff, seen = int(game.player(state)), self.least_likelihood, nothing_seen()
         lookahead = Lookahead(game, self.heuristic, cutoff, me, self.has_rival, memory, turn.budget, seen)
         lookahead.forget(state)
         root = Root(lookahead, state, vector((0.0, 0, 0)), vector(0))
 
-        is_unlimited = self.depth is None and self.seconds is None and self.nodes is None
-        is_deepening = self.seconds is not None or self.nodes is not None
-        last = NEVER - 1 if self.depth is None else min(self.depth, NEVER - 1)
-        most_nodes = inf if self.nodes is None else float(self.nodes)
+        is_unlimited, last, most_nodes = self.is_unlimited, self.last_depth, self.most_nodes
+        is_deepening = self.most_seconds < inf or most_nodes < inf
         depth, reached, rating, cost = 1, 0, no_choice(MINE), 0
         while True:  # the first search is one move deep, so that even one cut short has an answer
             before = root.nodes()
@@ -109,19 +136,24 @@ class Expectimax(Decider):
             cost = root.nodes() - before
             if rating.height < NEVER or depth == last or root.nodes() + cost * growth > most_nodes:
                 break
-            if turn.wants_line and self.seconds is not None:
+            if turn.wants_line and self.most_seconds < inf:
                 root.extend_line(depth)  # there will be no time for it later
             depth = depth + 1 if is_deepening else last
 
+        value, is_exact, is_whole = rating.value, rating.height < NEVER, False
         if seen[IS_ABANDONED] and not turn.budget.is_spent() and not is_deepening:
             if not is_unlimited:
                 raise GameError(TOO_DEEP)
-            if solve_whole_game(lookahead, state, root.options, root.line):
+            if is_whole := solve_whole_game(lookahead, state, root.options, root.line):
                 value, bound, _ = root.options[root.line[0]]
-                return root.findings(value, bound == EXACT, 0)
-        if turn.wants_line:
+                is_exact = bound == EXACT
+        if turn.wants_line and not is_whole:
             root.extend_line(reached)
-        return root.findings(rating.value, rating.height < NEVER, min(reached, rating.height))
+        findings = root.findings(value, is_exact, 0 if is_whole else min(reached, rating.height))
+        if turn.wants_line:
+            place = (last if is_whole else reached) * MOST_DRAWS
+            note_top(game, state, RatingReader(lookahead, False), place, findings)
+        return findings
 
 
 def _traits(game: Any, state: Any) -> Traits:
@@ -141,7 +173,9 @@ class Root:
         return int(self.lookahead.budget.counts[EXPANDED]) + 1
 
     def findings(self, value: float, is_exact: bool, depth: int) -> Findings:
-        return Findings(self.line[0], value, is_exact, depth, self.nodes(), self.options, self.line)
+        return Findings(
+            self.line[0], value, is_exact, depth, self.nodes(), self.options, self.line, no_tree()
+        )
 
     def rate_moves(self, state: Any, depth: int, room: int, moves: list[tuple[Rating, int]]) -> Rating:
         """The state's rating. `moves` gets each move's, with its visits."""

@@ -3,13 +3,15 @@
 import math
 from typing import Any
 
-from ponder.agents.decider import ESTIMATE, EXACT, UNKNOWN, Findings
+from ponder.agents.decider import ESTIMATE, EXACT, UNKNOWN, Findings, no_tree
 from ponder.agents.mcts.payoffs import most_possible
+from ponder.agents.mcts.reader import NodeReader
 from ponder.agents.mcts.tree import AT_ROOT, NO_NODE, ROOT, Tree
+from ponder.agents.treetop import note_top
 from ponder.native.containers import vector
 
 
-def findings_of(game: Any, tree: Tree) -> Findings:
+def findings_of(game: Any, tree: Tree, wants_top: bool) -> Findings:
     loss, win = tree.payoffs.loss_and_win(game)
     options, line = vector((0.0, 0, 0)), vector(0)
     first, count, _, _ = tree.links[ROOT]
@@ -23,9 +25,12 @@ def findings_of(game: Any, tree: Tree) -> Findings:
         first, node = tree.links[node][0], _best_child(tree, node, loss, win)
         line.append(node - first)
     is_exact = tree.tallies[ROOT][3] >= most_possible(game)
-    return Findings(
-        line[0], options[line[0]][0], is_exact, len(line), tree.simulations[AT_ROOT], options, line
+    findings = Findings(
+        line[0], options[line[0]][0], is_exact, len(line), tree.simulations[AT_ROOT], options, line, no_tree()
     )
+    if wants_top:
+        note_top(game, tree.states[ROOT], NodeReader(game, tree, True), ROOT, findings)
+    return findings
 
 
 def _best_child(tree: Tree, node: int, loss: float, win: float) -> int:
@@ -57,5 +62,5 @@ def merged(one: Findings, other: Findings) -> Findings:
     is_better = other.is_exact or (
         options[other.choice][1] != UNKNOWN and options[other.choice][0] > options[one.choice][0]
     )
-    choice, _, is_exact, depth, _, _, line = other if is_better and not one.is_exact else one
-    return Findings(choice, options[choice][0], is_exact, depth, one.nodes + other.nodes, options, line)
+    choice, _, is_exact, depth, _, _, line, top = other if is_better and not one.is_exact else one
+    return Findings(choice, options[choice][0], is_exact, depth, one.nodes + other.nodes, options, line, top)

@@ -126,9 +126,9 @@ class MCTS(Decider):
         for at in range(len(memory)):
             memory[at].move_to(game, state, turn.is_first)
             self._grow(game, memory[at], self.grown_here[0] + at, turn)
-        findings = findings_of(game, memory[0])
+        findings = findings_of(game, memory[0], turn.wants_line)
         for at in range(1, len(memory)):
-            findings = merged(findings, findings_of(game, memory[at]))
+            findings = merged(findings, findings_of(game, memory[at], turn.wants_line))
         return findings
 
     def _grow(self, game: Any, tree: Tree, number: int, turn: Turn) -> None:

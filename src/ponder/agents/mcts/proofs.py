@@ -37,12 +37,12 @@ def prove(game: Any, tree: Tree, node: int, chooser: int, ceiling: float) -> boo
         return False
     tree.links[node] = first, count, player, best - first
     _, doubt, visits, _ = tree.tallies[node]
-    value = 0.0 if chooser == CHANCE else _proved_value(game, tree, node, chooser)
+    value = 0.0 if chooser == CHANCE else proved_value(game, tree, node, chooser)
     tree.tallies[node] = value, doubt, visits, proof
     return True
 
 
-def _proved_value(game: Any, tree: Tree, start: int, player: int) -> float:
+def proved_value(game: Any, tree: Tree, start: int, player: int) -> float:
     """What a player can expect from the endings that the proof leads to."""
     mark, total = vectors_in_use(), 0.0
     waiting = vector((start, 1.0))

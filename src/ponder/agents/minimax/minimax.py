@@ -20,6 +20,7 @@ from ponder.agents.decider import (
     Decider,
     Findings,
     Turn,
+    no_tree,
     require_positive,
 )
 from ponder.agents.game_graph import graph_of
@@ -35,9 +36,11 @@ from ponder.agents.minimax.alpha_beta import (
     is_proved,
     key_of,
 )
+from ponder.agents.minimax.reader import TableReader
 from ponder.agents.minimax.retrograde import solve_backwards
 from ponder.agents.survey import survey
 from ponder.agents.transpositions import Table, new_table
+from ponder.agents.treetop import note_top
 from ponder.core.errors import GameError
 from ponder.native.budget import ALLOWED, EXPANDED
 from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use
@@ -98,8 +101,13 @@ class Minimax(Decider):
         root = Root(search, state, vector(state), vector(0), vector((0.0, 0, 0)), vector(0))
         root.list_moves()
         if self.is_unlimited and search.has_bounds():
-            return root.solve_by_halving(turn.wants_line)
-        return root.deepen(self.last_depth, turn.wants_line)
+            findings = root.solve_by_halving(turn.wants_line)
+        else:
+            findings = root.deepen(self.last_depth, turn.wants_line)
+        if turn.wants_line:
+            depth = ENDLESS if findings.is_exact or findings.depth == 0 else findings.depth
+            note_top(game, state, TableReader(search, findings.is_exact, False), depth, findings)
+        return findings
 
 
 @dataclass(frozen=True)
@@ -136,7 +144,14 @@ class Root:
             fill(self.line, 1, self.order[0])
         nodes = self.search.tallies[VISITS]
         return Findings(
-            self.order[0], self.search.as_score(value), is_exact, depth, nodes, self.options, self.line
+            self.order[0],
+            self.search.as_score(value),
+            is_exact,
+            depth,
+            nodes,
+            self.options,
+            self.line,
+            no_tree(),
         )
 
     def try_moves(self, depth: int, floor: float, ceiling: float, is_noted: bool) -> float:
@@ -186,7 +201,14 @@ class Root:
                 if graph.is_whole() and solve_backwards(search, graph, self.options, self.line):
                     choice, nodes = self.line[0], visits + len(graph.targets)
                     return Findings(
-                        choice, self.options[choice][0], True, depth, nodes, self.options, self.line
+                        choice,
+                        self.options[choice][0],
+                        True,
+                        depth,
+                        nodes,
+                        self.options,
+                        self.line,
+                        no_tree(),
                     )
                 recycle_vectors(mark)
         return self.findings(value, wants_line and is_proved(value) and self.confirms(value, depth), depth)
