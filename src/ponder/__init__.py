@@ -14,6 +14,7 @@ from ponder.agents.minimax import Minimax
 from ponder.agents.solver import Solver
 from ponder.core import bits, chance
 from ponder.core.decision import Decision
+from ponder.core.drawn import Drawn
 from ponder.core.errors import (
     AgentError,
     BadIndexError,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from ponder.arena.comparing import compare, load
     from ponder.arena.generating import generate
     from ponder.arena.judging import judge
+    from ponder.arena.replays import replay
     from ponder.arena.running import run
     from ponder.arena.solving import solve
     from ponder.arena.studies import study
@@ -48,6 +50,7 @@ _LATER = {
     "generate": "generating",
     "judge": "judging",
     "load": "comparing",
+    "replay": "replays",
     "run": "running",
     "solve": "solving",
     "study": "studies",
@@ -62,6 +65,14 @@ def __getattr__(name: str) -> Any:
         return getattr(importlib.import_module(f"ponder.arena.{_LATER[name]}"), name)
     raise AttributeError(f"module 'ponder' has no attribute {name!r}")
 
+
+def _draw(result: Any) -> str | None:
+    from ponder.arena.replays import notebook_html
+
+    return notebook_html(result)
+
+
+Drawn.draw = _draw
 
 __all__ = [
     "CHANCE",
@@ -101,6 +112,7 @@ __all__ = [
     "judge",
     "load",
     "replace",
+    "replay",
     "run",
     "solve",
     "study",

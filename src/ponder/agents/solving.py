@@ -45,6 +45,10 @@ def solve(solver: Solver, game: Any, state: Any, limits: Limits) -> Plan[Any, An
         raise GameError(f"{type(game).__name__}.cost must be a method of (state, action). Rename that field.")
     start = game.start() if state is None else state
     require_hashable(start)
+    return _plan(solver, game, start, limits).with_origin((game, start))
+
+
+def _plan(solver: Solver, game: Any, start: Any, limits: Limits) -> Plan[Any, Any]:
     if hasattr(game, "can_reach_goal") and not game.can_reach_goal(start):
         return Plan("unsolvable", message="The game can tell that no goal can be reached.")
     kind = _CompiledSearch if is_compiled(game) else _InterpretedSearch

@@ -1,11 +1,13 @@
 """What comes of trials: many at once as columns, or one in full."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ponder.core.drawn import Drawn
 from ponder.core.thought import Thought
 
 Column = np.ndarray[Any, Any]
@@ -41,7 +43,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Episode:
+class Episode(Drawn):
     name: str
     score: float
     outcome: str
@@ -68,6 +70,18 @@ def _as_data(percept: Any) -> Any:
     return percept._asdict() if hasattr(percept, "_asdict") else percept
 
 
+class Allowance(NamedTuple):
+    """What explaining an episode may take."""
+
+    seconds: float = math.inf
+    """After that, `TooSlowError` is raised. The first move is free, since it may have to compile."""
+    abridges: bool = False
+    """Whether the steps in the middle of a long game may be dropped."""
+
+
+UNBOUNDED = Allowance()
+
+
 class Contestant(Protocol):
     """An agent on a stage."""
 
@@ -81,4 +95,4 @@ class Contestant(Protocol):
 
     def play(self, trials: range) -> Batch: ...
 
-    def replay(self, trial: int, explain: bool) -> Episode: ...
+    def replay(self, trial: int, explain: bool, allowance: Allowance = UNBOUNDED) -> Episode: ...

@@ -14,6 +14,7 @@ from ponder.arena.comparison import Comparison
 from ponder.arena.contestants import Agent, Entry, agents_of
 from ponder.arena.design import Design, design_of
 from ponder.arena.experiment import Experiment, Field, Result, Task
+from ponder.arena.loss_replays import save_losses
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.sharing import play_all
@@ -76,7 +77,8 @@ def compare(
         if store:
             with progress.task("Writing the report"):
                 records = [*comparison.records, *comparison.overall]
-                store.save(report.render(design.world, records, design.swept, store.design.command))
+                links = save_losses(field, comparison, store)
+                store.save(report.render(design.world, records, design.swept, store.design.command, links))
     return comparison
 
 

@@ -11,11 +11,12 @@ from ponder.arena.design import Design
 from ponder.arena.experiment import Result
 from ponder.arena.rows import Rows
 from ponder.arena.summary import Record
+from ponder.core.drawn import Drawn
 from ponder.core.errors import InputError
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Drawn):
     records: list[Record]
     """What `--json` prints: one for each agent at each point of the sweep."""
     overall: list[Record]

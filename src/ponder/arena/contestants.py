@@ -11,6 +11,7 @@ from ponder.agents.catalog import SOLVERS
 from ponder.agents.decider import Decider
 from ponder.agents.deciding_players import Deciding, DecidingInPlace
 from ponder.agents.greedy import GreedyPlayer
+from ponder.agents.mcts import MCTS
 from ponder.agents.players import Player, RandomPlayer
 from ponder.agents.solver import Solver
 from ponder.arena.batch import Contestant
@@ -68,6 +69,8 @@ class Entry:
     """How many random moves begin a match's game."""
     policy: Trained | None = field(default=None, compare=False)
     """Read once, and handed to other processes, so that a training that is still writing changes nothing."""
+    threads: int | None = None
+    """The most that the agent may use."""
 
     def __post_init__(self) -> None:
         agent = self.agent
@@ -183,6 +186,9 @@ class Entry:
         if not isinstance(decider, Decider):
             options = parse_options(self._text(world).partition(":")[2])
             decider = make_decider(self._name(world), options, world, stage.game, self.heuristic)
+        if self.threads and isinstance(decider, MCTS):
+            asked = self.threads if decider.threads in (0, "all") else int(decider.threads)
+            decider = replace(decider, threads=min(asked, self.threads))
         return Deciding(decider, stage.game)
 
     def _solver(self, stage: Stage) -> Contestant:

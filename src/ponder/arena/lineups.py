@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ponder.arena.batch import Batch, Episode
+from ponder.arena.batch import UNBOUNDED, Allowance, Batch, Episode
 from ponder.arena.contestants import Entry
 from ponder.arena.matches import Match
 from ponder.arena.stage import Stage
@@ -21,8 +21,10 @@ class SideBySide:
     def play(self, trials: range) -> list[Batch]:
         return [each.play(trials) for each in self._contestants]
 
-    def replay(self, agent: int, trial: int, explain: bool, labels: Sequence[str]) -> Episode:
-        return self._contestants[agent].replay(trial, explain)
+    def replay(
+        self, agent: int, trial: int, explain: bool, labels: Sequence[str], allowance: Allowance = UNBOUNDED
+    ) -> Episode:
+        return self._contestants[agent].replay(trial, explain, allowance)
 
 
 Lineup = SideBySide | Match

@@ -32,10 +32,12 @@ class Losses:
                 loss = {
                     "trial": result.trials[at],
                     "score": float(own[at]),
+                    "steps": int(batch.measures["steps"][at]),
                     "outcome": batch.outcomes[batch.endings[at]],
                     "best": top if top > own[at] else None,
                     "rival": self._labels[leader] if scores[leader, at] > own[at] else None,
                 }
+                loss["rival_steps"] = loss["rival"] and int(result.batches[leader].measures["steps"][at])
                 self._worst[agent] = rank, loss
 
     def of(self, agent: int, mean: float) -> dict[str, Any] | None:

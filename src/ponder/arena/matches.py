@@ -1,6 +1,5 @@
 """Games for several players, in which the agents meet each other."""
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cache
@@ -8,14 +7,15 @@ from typing import Any
 
 from ponder.agents.players import Player
 from ponder.arena.agent_files import own_chance
-from ponder.arena.batch import Batch, Episode, batch_of
+from ponder.arena.batch import UNBOUNDED, Allowance, Batch, Episode, batch_of
 from ponder.arena.episode import play
 from ponder.arena.playing_agents import blame
+from ponder.arena.recording import Recorder
 from ponder.arena.schedule import schedule_of
 from ponder.arena.seats import MatchNarrator, Seats, results_of
 from ponder.arena.stage import Stage
 from ponder.arena.user_agents import UserPlayer
-from ponder.arena.watching import Watcher
+from ponder.arena.watching import TooSlowError, Watcher
 from ponder.core import chance
 
 MEASURES = ("score", "steps", "seat")
@@ -55,12 +55,16 @@ class Match:
             batches.append(batch_of(rows, MEASURES, seconds, *notes))
         return batches
 
-    def replay(self, agent: int, trial: int, explain: bool, labels: Sequence[str]) -> Episode:
+    def replay(
+        self, agent: int, trial: int, explain: bool, labels: Sequence[str], allowance: Allowance = UNBOUNDED
+    ) -> Episode:
         number, seating, seat = self.schedule.place_of(agent, trial)
         names, watchers = [labels[each] for each in self.schedule.seatings[seating]], []
 
         def watch(game: Any, seats: Seats) -> Player:
-            watchers.append(Watcher(seats, MatchNarrator(game, seats, names) if explain else None, math.inf))
+            watchers.append(
+                Recorder(seats, MatchNarrator(game, seats, names) if explain else None, allowance)
+            )
             return watchers[0]
 
         results, _, _ = self._play_game(number, seating, watch)
@@ -89,6 +93,8 @@ class Match:
         with own_chance() if users else nullcontext():
             try:
                 end, steps = play(game, player, start, seeds, self._most_steps)
+            except TooSlowError:
+                raise
             except (Exception, SystemExit) as error:
                 whereabouts = f"This happened with --seed {stage.seed}, in round {number}."
                 raise blame(error, seats.last, whereabouts) from error

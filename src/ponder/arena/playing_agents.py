@@ -13,9 +13,10 @@ import numpy as np
 
 from ponder.agents.players import Player
 from ponder.arena.agent_files import own_chance
-from ponder.arena.batch import UNFINISHED, Batch, Episode, Step, batch_of
+from ponder.arena.batch import UNBOUNDED, UNFINISHED, Allowance, Batch, Episode, Step, batch_of
 from ponder.arena.compiled_play import CompiledPlay
 from ponder.arena.episode import PuzzleEpisode, play
+from ponder.arena.recording import Recorder
 from ponder.arena.stage import Stage
 from ponder.arena.user_agents import UserPlayer
 from ponder.arena.watching import PlainNarrator, TooSlowError, Watcher
@@ -71,11 +72,13 @@ class Interpreted:
         on_map = f" on {self.stage.name(trial)}" if self.stage.fixed_trials() else ""
         return f"This happened{on_map} with --seed {self.stage.seed} --trial {trial}."
 
-    def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
+    def replay(
+        self, trial: int, explain: bool, allowance: Allowance = UNBOUNDED, deadline: float = math.inf
+    ) -> Episode:
         stage, episodes = self.stage, self.stage.world.episodes
         game, start = stage.start(trial)
         narrate = (episodes and episodes.narrator) or PlainNarrator
-        watcher = Watcher(self.player, narrate(game, self.player) if explain else None, deadline)
+        watcher = Recorder(self.player, narrate(game, self.player) if explain else None, allowance, deadline)
         row = self.row(trial, game, start, watcher)
         return _episode(stage, trial, row, watcher.actions, watcher.steps)
 
@@ -124,12 +127,15 @@ class Users(Interpreted):
     def notes(self) -> list[str]:
         return self.player.source.notes()
 
-    def replay(self, trial: int, explain: bool, deadline: float = math.inf) -> Episode:
+    def replay(
+        self, trial: int, explain: bool, allowance: Allowance = UNBOUNDED, deadline: float = math.inf
+    ) -> Episode:
         with own_chance(), self.player.source.active():
             self.player.prepare()
-            episode = super().replay(trial, explain)
-            self.player.source.is_unchanged_after(1)
-        return episode
+            try:
+                return super().replay(trial, explain, allowance)
+            finally:
+                self.player.source.is_unchanged_after(1)
 
 
 class Compiled:
@@ -153,13 +159,13 @@ class Compiled:
         kernel: CompiledPlay = self._threads.kernel
         return kernel
 
-    def replay(self, trial: int, explain: bool) -> Episode:
+    def replay(self, trial: int, explain: bool, allowance: Allowance = UNBOUNDED) -> Episode:
+        if explain:
+            return self._interpreted.replay(trial, explain, allowance)
         started = time.perf_counter()
         try:
-            if explain or self._patience > 0:
-                return self._interpreted.replay(
-                    trial, explain, math.inf if explain else started + self._patience
-                )
+            if self._patience > 0:
+                return self._interpreted.replay(trial, explain, deadline=started + self._patience)
         except TooSlowError:
             pass
         finally:

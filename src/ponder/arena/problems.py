@@ -33,7 +33,8 @@ class Job:
         solver = self.agent
         if isinstance(solver, str):
             solver = make_solver(solver, self.heuristic or self.world.heuristic_for(game))
-        return self.world.solve(game, state, Request(self.settings, solver, self.heuristic, limits))
+        plan = self.world.solve(game, state, Request(self.settings, solver, self.heuristic, limits))
+        return plan.with_origin((game, state))
 
     def only_problem(self) -> Problem:
         """The first problem, for a command that handles one."""

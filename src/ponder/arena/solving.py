@@ -7,6 +7,7 @@ from typing import Any
 from ponder.agents.solver import Solver
 from ponder.arena.problems import Source, open_job
 from ponder.core import workers
+from ponder.core.drawn import Drawn
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
@@ -15,7 +16,7 @@ from ponder.worlds.world import Problem, Request
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Drawn):
     name: str
     game: Any
     plan: Plan[Any, Any] | None

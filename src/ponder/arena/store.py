@@ -14,7 +14,7 @@ from ponder.arena.experiment import Result
 from ponder.arena.rows import Rows
 from ponder.core import files
 from ponder.core.errors import InputError
-from ponder.view.report import FILE_NAMES
+from ponder.view.report import FILE_NAMES, REPLAYS
 
 FORMAT = 1
 DESIGN, TRIALS, TIMING = "experiment.json", "trials.csv", "seconds.json"
@@ -133,7 +133,7 @@ def open_store(folder: Path, design: Design) -> Iterator[Store]:
 
 def _require_vacant(folder: Path, design: Design) -> Design | None:
     stored = stored_design(folder)
-    others = [name for name in (TRIALS, TIMING, *FILE_NAMES) if (folder / name).exists()]
+    others = [name for name in (TRIALS, TIMING, REPLAYS, *FILE_NAMES) if (folder / name).exists()]
     reason = difference(stored, design) if stored else others and f"holds a {others[0]} of something else"
     if reason:
         raise InputError(f"{folder} {reason}. Choose another folder, or delete this one.")

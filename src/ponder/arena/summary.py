@@ -44,7 +44,7 @@ class Summary:
         for agent, record in enumerate(self._records(self._tally, design.points[point]["settings"])):
             loss = self._losses.of(agent, record["mean"])
             if loss and self._round:
-                loss |= {"best": None, "rival": None}
+                loss |= {"best": None, "rival": None, "rival_steps": None}
             replay = loss and {**loss, "command": design.replay_command(agent, point, loss["trial"])}
             self.records.append(record | {"telling_loss": replay})
         self._begin_point()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -22,6 +23,7 @@ Nodes = Annotated[int | None, Parameter(help="The most states that a solver may 
 Steps = Annotated[int | None, Parameter(help="The most actions in an episode.")]
 Opening = Annotated[int | None, Parameter(help="How many random moves begin each game of a match.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. Default: all.")]
+Html = Annotated[Path | None, Parameter(help="Write a replay to this file: one page that works offline.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object a line.")]
 
 

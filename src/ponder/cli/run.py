@@ -1,5 +1,6 @@
 """`ponder run`"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
@@ -7,6 +8,7 @@ from cyclopts import Parameter
 from ponder.cli.options import (
     NO_SETTINGS,
     HeuristicName,
+    Html,
     Json,
     MapName,
     Nodes,
@@ -18,7 +20,9 @@ from ponder.cli.options import (
     WorldName,
 )
 from ponder.cli.output import Printer, complain, printing
-from ponder.view.text import count
+from ponder.cli.replaying import recording
+from ponder.core.errors import InputError
+from ponder.view.outcomes import episode_summary
 
 if TYPE_CHECKING:
     from ponder.arena.batch import Episode
@@ -29,7 +33,8 @@ def run(
     /,
     *,
     agent: Annotated[
-        list[str] | None, Parameter(help="A name with options, or your file.py. One a seat.")
+        list[str] | None,
+        Parameter(help="A name with options, or your file.py. One a seat, or several to show side by side."),
     ] = None,
     trial: Trial = None,
     map: MapName = None,
@@ -43,7 +48,10 @@ def run(
     steps: Steps = None,
     opening: Opening = None,
     of: Annotated[int, Parameter(help="In a match: whose trial it is, by the agent's place from 1.")] = 1,
-    threads: Annotated[int | None, Parameter(show=False)] = None,
+    threads: Annotated[
+        int | None, Parameter(help="The most cores that an agent such as mcts may use.")
+    ] = None,
+    html: Html = None,
     json: Json = False,
 ) -> None:
     """Have an agent play one episode, or one on each map.
@@ -51,12 +59,14 @@ def run(
     ponder run wampa --map S1 --explain
     ponder run connect4 --agent mcts --agent minimax:depth=6 --explain
     ponder run wumpus --agent MyAI.py --seed 7 --trial 12
+    ponder run ship --agent bot2 --agent bot4 --html fire.html
     """
     from ponder.arena import running
+    from ponder.arena.batch import Allowance
 
     given = settings.values()
     seed = given.pop("seed", None)
-    with printing(json) as printer:
+    with printing(json) as printer, recording(html, world, printer, json) as album:
         episodes = running.run(
             world,
             agent,
@@ -64,18 +74,28 @@ def run(
             trial=trial,
             map=map,
             settings=given,
-            explain=explain,
             heuristic=heuristic,
             seconds=seconds,
             nodes=nodes,
             steps=steps,
             opening=opening,
             of=of,
+            threads=threads,
         )
+        if len(episodes.labels) > 1 and not album:
+            raise InputError(
+                f"{episodes.world} is for one player. To play several agents, use compare, "
+                "or --html to see them side by side."
+            )
         for message in episodes.skipped:
             complain(message)
-        for episode in episodes:
-            report(episode, printer)
+        for number in episodes.trials:
+            is_recorded = album is not None and not album.is_full
+            played = episodes.play(number, explain or is_recorded, Allowance(abridges=not explain))
+            for episode in played:
+                report(episode if explain else replace(episode, steps=[]), printer)
+            if album:
+                album.add_episodes(played, episodes.labels)
         if map and seed is None:
             printer.remark(f"Any chance in this came from --seed {episodes.seed}.")
 
@@ -92,8 +112,8 @@ def report(episode: "Episode", printer: Printer) -> None:
             printer.remark(f"Percept: {_sensed(percept)}")
         heading = "End." if action is None else f"Step {number}: {action}."
         printer.remark(f"{heading} {thought.reason}".rstrip() + "\n")
-    actions = count(len(episode.actions), "action")
-    summary = f"{episode.name}: {episode.outcome}, score {float(episode.score):,.10g}, {actions}"
+    name = episode.name + (f", {episode.facts['agent']}" if "agent" in episode.facts else "")
+    summary = f"{name}: {episode_summary(episode.score, episode.outcome, len(episode.actions))}"
     listed = f"\n  {', '.join(episode.actions)}" if episode.actions and not episode.steps else ""
     verdict = f"\n{episode.facts['verdict']}" if "verdict" in episode.facts else ""
     printer.result(episode.record, summary + listed + verdict)

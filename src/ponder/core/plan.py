@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Generic, Literal
 
+from ponder.core.drawn import Drawn
 from ponder.core.game import Action, State
 
 Status = Literal["solved", "unsolvable", "limit"]
 
 
 @dataclass(frozen=True)
-class Plan(Generic[State, Action]):
+class Plan(Drawn, Generic[State, Action]):
     status: Status
     """`unsolvable` is said only on proof. `limit` means that the solver gave up."""
     actions: list[Action] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """What a report says in words, beyond the verdicts on pairs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ponder.view.results import Results, is_bound, numbers
@@ -65,7 +65,7 @@ def losses(records: list[Record]) -> Losses:
     return Losses(trials - wins, max(winnable - wins, 0))
 
 
-def most_telling(records: list[Record]) -> Record | None:
+def most_telling(records: Sequence[Record]) -> Record | None:
     """The record whose loss fell furthest short of the best known, or else has the lowest score."""
 
     def shortfall(record: Record) -> tuple[float, float]:

@@ -5,6 +5,7 @@ import html
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import resources
+from typing import NamedTuple
 
 from ponder.view import findings
 from ponder.view.results import Results, numbers, setting_text, settings_text
@@ -15,9 +16,31 @@ PLOTS = ("score", "differences", "outcomes", "effort")
 FILE_NAMES = ("report.html", *(f"{plot}.{kind}" for plot in PLOTS for kind in ("svg", "png")))
 MOST_ROWS, MOST_OUTCOMES_IN_A_ROW, MOST_VALUES, MOST_OPEN_VERDICTS = 2000, 6, 6, 10
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+REPLAYS = "replays.html"
 
 
-def render(world: str, records: Sequence[Record], swept: Sequence[str], command: str) -> dict[str, bytes]:
+class Link(NamedTuple):
+    """Where an agent's telling loss can be watched."""
+
+    scene: int | None
+    """In `REPLAYS`, from 1."""
+    note: str = ""
+
+
+def framed(world: str, records: Sequence[Record], swept: Sequence[str], command: str) -> str:
+    """The report for a notebook, in a frame that keeps the styles of the two apart."""
+    page = html.escape(render(world, records, swept, command)["report.html"].decode())
+    style = "width: 100%; height: 42rem; border: 0"
+    return f'<iframe title="Comparison" sandbox="" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def render(
+    world: str,
+    records: Sequence[Record],
+    swept: Sequence[str],
+    command: str,
+    links: Mapping[str, Link] | None = None,
+) -> dict[str, bytes]:
     """Contents by file name, out of `FILE_NAMES`. One agent has no differences; only solvers have effort."""
     from ponder.view.plots import Plots  # Matplotlib is slow to import
 
@@ -41,7 +64,7 @@ def render(world: str, records: Sequence[Record], swept: Sequence[str], command:
         *_outcomes(results, files),
         *_key(plots.labels.key),
         *_avoidable_losses(results),
-        *_replays(results),
+        *_replays(results, links or {}),
         *_method(results, command),
         *_all_numbers(results),
         "</body>\n</html>\n",
@@ -152,11 +175,14 @@ def _avoidable_losses(results: Results) -> Iterator[str]:
     yield _table(["agent", "losses", "hopeless", "avoidable", "share avoidable"], rows)
 
 
-def _replays(results: Results) -> Iterator[str]:
+def _replays(results: Results, links: Mapping[str, Link]) -> Iterator[str]:
     telling = [findings.most_telling(results.of(at)) for at in range(len(results.agents))]
     if any(telling):
         yield _tag("h2", "Losses to replay")
-        yield _tag("p", "For each agent, a trial in which it fell furthest short of the best known.", "note")
+        note = "For each agent, a trial in which it fell furthest short of the best known."
+        if any(each.scene for each in links.values()):
+            note += " A replay is that trial played again, to the same score in as many steps."
+        yield _tag("p", note, "note")
     for record in filter(None, telling):
         loss = record["telling_loss"]
         where = f" at {settings_text(record, results.swept)}" if results.swept else ""
@@ -165,7 +191,11 @@ def _replays(results: Results) -> Iterator[str]:
         if None not in (loss["best"], loss["score"]) and loss["best"] > loss["score"]:
             feat = "won it" if results.are_rates else f"scored {_number(loss['best'])}"
             story += f" {loss['rival']} {feat}." if loss["rival"] else f" It could have {feat}."
-        yield f"<p>{_tag('b', record['agent'])}{_escape(story)}</p>"
+        scene, remark = links.get(record["agent"], Link(None))
+        link = f' <a href="{REPLAYS}#{scene}">Watch the replay</a>' if scene else ""
+        yield f"<p>{_tag('b', record['agent'])}{_escape(story)}{link}</p>"
+        if remark:
+            yield _tag("p", remark, "note")
         yield _tag("pre", loss["command"])
 
 
