@@ -17,6 +17,7 @@ from ponder.core.user_code import load_module
 from ponder.native import kernels
 from ponder.view.decisions import facts_of
 from ponder.worlds.connect4 import ConnectFour
+from ponder.worlds.game2048.rules import Game2048
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PIG = load_module(EXAMPLES / "pig.py")
@@ -124,7 +125,9 @@ def checked_bounds(game, state, decision):
 
 def test_minimaxs_bounds_hold():
     cases = [(GAME, state) for seed in range(4) for state in positions(GAME, seed)[1:]]
-    cases += [(Tangle(seed), 0) for seed in range(40)]
+    cases += [
+        (Tangle(seed), 0) for seed in (*range(40), 164, 174)
+    ]  # in those two, the line hides a larger win
     kinds = set().union(*(checked_bounds(*case, Minimax().decide(*case)) for case in cases))
     assert kinds >= {"exact", "at least", "at most"}
 
@@ -150,6 +153,14 @@ def test_expectimaxs_outcomes_average_to_their_moves_value():
         assert sum(each.value * each.probability for each in roll.children) == pytest.approx(roll.value)
     roll = Expectimax(PIG.lead, 1).decide(SlowPig()).tree[0]
     assert [(each.value, each.probability) for each in roll.children] == [(None, 1 / 6)] * 6
+
+
+def test_many_outcomes_make_a_small_tree():
+    game = type("Slow2048", (Game2048,), {})()
+    state = game.position([[0] * 4, [0, 2, 0, 0], [0] * 4, [0] * 4])
+    decision = Expectimax(depth=2).decide(game, state)
+    assert len(list(walk(game, state, decision.tree))) <= 20
+    assert facts_of(game, decision)["tree"][0]["children"][0]["action"].startswith("2 in row")
 
 
 @pytest.mark.parametrize("trees", [1, 3])

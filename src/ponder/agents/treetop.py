@@ -12,7 +12,8 @@ from ponder.agents.decider import ESTIMATE, EXACT, UNKNOWN, Findings
 from ponder.core.game import CHANCE
 from ponder.native.containers import like, recycle_vectors, vector, vectors_in_use
 
-MOST_MOVES, MOST_OUTCOMES, MOST_BRANCHES = 8, 6, 120
+MOST_MOVES, MOST_BRANCHES = 8, 120
+SAMPLED_OUTCOMES = 3  # of more than can be shown, which are much alike
 NO_PARENT, LEAF, UNCOUNTED = -1, -1, -1
 
 
@@ -28,15 +29,14 @@ def note_top(game: Any, root: Any, reader: Any, root_place: int, findings: Findi
         done, player = done + 1, game.player(state)
         expected = line[ply] if is_on_line and ply < len(line) else -1
         ranked.clear()
+        is_sampled = False
         for move, (child, probability) in enumerate(_children(game, state)):
             value, bound, visits, below = reader.look(place, move, state, child)
+            is_sampled = player == CHANCE and move >= MOST_MOVES
             if ply == 0:
                 value, bound, visits = findings.options[move]
             elif move == expected and not reader.counts_visits and bound != EXACT and bound != ESTIMATE:
-                value, bound = (
-                    findings.value,
-                    EXACT if findings.is_exact else ESTIMATE,
-                )  # as the line keeps it
+                value, bound = findings.value, ESTIMATE  # the line keeps the value, as deep as it was traced
             weight = float(visits) if reader.counts_visits else probability
             if ply == 0 or bound != UNKNOWN or weight > 0:
                 rank = move == expected, weight, bound != UNKNOWN, value if player == me else -value
@@ -45,11 +45,13 @@ def note_top(game: Any, root: Any, reader: Any, root_place: int, findings: Findi
                 while at > 0 and ranked[at - 1][0] < rank:
                     ranked[at], at = ranked[at - 1], at - 1
                 ranked[at] = entry
-                if len(ranked) > (MOST_OUTCOMES if player == CHANCE else MOST_MOVES):
+                if len(ranked) > MOST_MOVES:
                     ranked.pop()
-        for at in range(min(len(ranked), MOST_BRANCHES - len(tree))):
+        width = SAMPLED_OUTCOMES if is_sampled else MOST_MOVES
+        for at in range(min(len(ranked), width, MOST_BRANCHES - len(tree))):
             _, move, value, bound, visits, below, child = ranked[at]
-            if (ply == 0 or (ply == 1 and at == 0)) and below != LEAF and not game.is_over(child):
+            is_followed = ply == 0 or (ply == 1 and at == 0 and (is_on_line or not is_sampled))
+            if is_followed and below != LEAF and not game.is_over(child):
                 waiting.append((child, below, len(tree), ply + 1, move == expected))
             tree.append((parent, move, value, bound, visits))
     recycle_vectors(mark)
