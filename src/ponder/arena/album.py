@@ -53,7 +53,7 @@ class Album:
         summary = solution_summary(record).partition("\n")[0].removeprefix(f"{solution.name}: ")
         title = solution.name + f" ({record['status']})" * (record["status"] != "solved")
         if solution.plan:
-            self.add_plan(game, solution.plan, None, title, summary)
+            self.add_plan(game, solution.plan, None, title, summary * (record["status"] == "solved"))
             return
         picture = Picture((), caption=summary) if game is None else watching.picture_of(game, game.start())
         facts = {key: value for key, value in record.items() if key not in ("name", "status", "message")}

@@ -9,6 +9,7 @@ from pathlib import Path
 from ponder.arena import folders
 from ponder.core.errors import InputError
 from ponder.view import replay
+from ponder.view.text import count
 
 SIGNATURE, SIGNED_WITHIN = b'<meta name="generator" content="Ponder replay 1">', 1000
 
@@ -17,6 +18,10 @@ SIGNATURE, SIGNED_WITHIN = b'<meta name="generator" content="Ponder replay 1">',
 class Replay(replay.Replay):
     omissions: tuple[str, ...] = ()
     """What was left out to keep the page small. The page says so too."""
+
+    def __repr__(self) -> str:
+        """A notebook stores this too, so it leaves the steps out."""
+        return f"<Replay {self.title!r} of {count(len(self.scenes), 'scene')}>"
 
     def save(self, path: str | PathLike[str]) -> Path:
         target = require_writable(path)

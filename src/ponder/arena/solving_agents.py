@@ -63,6 +63,7 @@ def steps_of(game: Any, plan: Plan[Any, Any], start: Any = None, abridges: bool 
     """A step for each position, drawn when it is asked for. With no plan, the one step shows the start."""
     facts = {key: value for key in FACTS if (value := getattr(plan, key)) is not None}
     if plan.status != "solved":
+        del facts["optimal"]
         start = game.start() if start is None else start
         yield Step(None, start, Thought(plan.message, watching.picture_of(game, start), facts))
         return
