@@ -17,7 +17,7 @@ from ponder.view.results import settings_text
 from ponder.view.standings import Record
 
 MOST_LOSSES = 8
-LEAST_SECONDS, MOST_SECONDS, SHARE_OF_PLAYING = 2.0, 30.0, 0.1
+LEAST_SECONDS, MOST_SECONDS, SHARE_OF_PLAYING = 4.0, 30.0, 0.1
 
 
 class _NoReplayError(Exception):
