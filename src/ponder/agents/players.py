@@ -1,5 +1,6 @@
 """What the episode loop drives. This code runs both compiled and interpreted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -40,6 +41,16 @@ class Sensing:
 
     def choose(self, game: Any, state: Any) -> Any:
         return self.agent.act(percept_of(game, state))
+
+    def follow(self, game: Any, states: Sequence[Any], actions: Sequence[Any]) -> bool:
+        """After `begin`, tell the agent of moves that another chose. False if it has no way to hear of them.
+
+        Its `follow(percepts, actions)` gets every percept so far, and its next `act` the last one again.
+        """
+        follow = getattr(self.agent, "follow", None)
+        if follow:
+            follow([percept_of(game, state) for state in states], actions)
+        return follow is not None
 
     def explain(self) -> str:
         return str(getattr(self.agent, "explain", str)())

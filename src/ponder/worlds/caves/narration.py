@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ponder.agents.players import Player
+from ponder.agents.players import Player, Sensing
 from ponder.core.picture import Picture
 from ponder.core.thought import Thought
 from ponder.worlds.caves.agents import logic
@@ -24,6 +24,12 @@ class CaveNarrator:
         self.game, self.player = game, player
         self._reasoner: Reasoner | None = None
         self._action = -1
+
+    def follow(self, states: Sequence[State], actions: Sequence[int]) -> None:
+        """Hear of the moves that led to the last of these states."""
+        for state, action in zip(states, actions, strict=False):
+            self._catch_up(state)
+            self._action = action
 
     def before(self, state: State, action: int | None) -> Thought:
         reasons = self._catch_up(state)
@@ -77,6 +83,8 @@ def motive(agent: logic.Logic, reasons: Reasons) -> str:
     words, target = reasons.words, named(agent.target)
     if agent.aim == logic.TAKING:
         return f"{capital(words.gold)} is here: there is a {words.glitter}."
+    if agent.aim == logic.FETCHING:
+        return f"Going back for {words.gold}: there was a {words.glitter} at {target}."
     if agent.aim == logic.RETURNING:
         return f"Taking {words.gold} to (0,0) by the cheapest safe route."
     if agent.aim == logic.TIRING:
@@ -116,17 +124,11 @@ def status(game: CaveGame, state: State) -> str:
     return f"{place}. Senses: {', '.join(sensed) or 'nothing'}. Score: {game.score(state):,}."
 
 
-def _follow(known: Knowledge, states: Sequence[State], actions: Sequence[int]) -> Knowledge:
-    known.sense(known.game.percept(states[0]))
-    for action, state in zip(actions, states[1:], strict=True):
-        if state.ending not in (FELL, EATEN):
-            known.did(action)
-            known.sense(known.game.percept(state))
-    return known
-
-
 def view(game: CaveGame, states: Sequence[State], actions: Sequence[int]) -> Picture:
-    known = _follow(Knowledge(game), states, actions)
+    known, percepts = Knowledge(game), [game.percept(state) for state in states]
+    known.follow(percepts, actions)
+    if states[-1].ending not in (FELL, EATEN):
+        known.sense(percepts[-1])
     carried = f" You have {game.WORDS.gold}." * known.has_gold + " The shot is spent." * (
         not known.has_arrow()
     )
@@ -134,11 +136,10 @@ def view(game: CaveGame, states: Sequence[State], actions: Sequence[int]) -> Pic
 
 
 def hint(game: CaveGame, states: Sequence[State], actions: Sequence[Any]) -> str:
-    agent = logic.Logic(game) if game.ONE_FEATURE_A_ROOM else ExpectedUtility(game)
-    reasoner = Reasoner(game, game.percept(states[0]))
-    for action, state in zip(actions, states[1:], strict=True):
-        reasoner.observe(action, game.percept(state))
-    _follow(agent.known, states, actions)
-    agent.think()
-    move = f"Hint: {ACTION_NAMES[agent.routes.next_action()]}. " if agent.routes.planned else ""
-    return move + motive(agent, Reasons(reasoner))
+    player = Sensing(logic.Logic(game) if game.ONE_FEATURE_A_ROOM else ExpectedUtility(game))
+    narrator = CaveNarrator(game, player)
+    player.follow(game, states, actions)
+    narrator.follow(states, actions)
+    action = player.choose(game, states[-1])
+    move = "" if action is None else f"Hint: {ACTION_NAMES[action]}. "
+    return move + narrator.before(states[-1], action).reason

@@ -4,6 +4,7 @@ It never puts two clues together. A room next to a breeze or a stench counts as 
 later stands beside it and senses neither. This code runs both compiled and interpreted.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ponder.agents.players import Player, Sensing
 from ponder.core.errors import InputError
 from ponder.native.marks import stateful
+from ponder.worlds.caves.cave import EAST
 from ponder.worlds.caves.inference.grid import HOME, NOWHERE, STEPS, new_grid, place_of
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, THREAT, VISITED, Knowledge
 from ponder.worlds.caves.rules import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT, CaveGame
@@ -44,6 +46,15 @@ class CautiousAgent:
         self.trail[0], self.depth = HOME, 0
         self.reason, self.goal = NEW_ROOM, NOWHERE
 
+    def follow(self, percepts: Sequence[Any], actions: Sequence[int]) -> None:
+        for percept, action in zip(percepts, actions, strict=False):
+            self.known.sense(percept)
+            trail = self.trail[: self.depth + 1].tolist()
+            if self.known.room in trail:  # another's walk may hold loops
+                self.depth = trail.index(self.known.room)
+            self.update_trail()
+            self.known.did(action)
+
     def act(self, percept: Any) -> int:
         self.known.sense(percept)
         self.update_trail()
@@ -51,7 +62,7 @@ class CautiousAgent:
         if self.reason == GLITTER:
             action = GRAB
         elif self.reason == FIRST_STENCH:
-            action = SHOOT
+            action = SHOOT if self.known.heading == EAST else self.towards(HOME + STEPS[EAST])
         elif self.reason == NEW_ROOM:
             action = self.towards(self.goal)
         else:
@@ -81,7 +92,7 @@ class CautiousAgent:
             return TOO_FAR
         if must_shoot:
             return FIRST_STENCH
-        # The only shot is the one at the start, and after it the wumpus is dead or its room is known.
+        # Its only shot is the one at the start. After any shot it just avoids where the wumpus may be.
         if known.notes[known.room] & SMELLY and known.has_arrow():
             return STENCH
         self.goal = self.cheapest_new_room()

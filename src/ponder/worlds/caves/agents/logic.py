@@ -3,6 +3,7 @@
 This code runs both compiled and interpreted.
 """
 
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
@@ -15,7 +16,7 @@ from ponder.worlds.caves.inference.prior import wall_odds
 from ponder.worlds.caves.rules import CLIMB, FORWARD, GRAB, SHOOT, CaveGame
 
 # The aim of its present plan.
-TAKING, RETURNING, EXPLORING, SHOOTING, RISKING, LEAVING, TIRING, DECLINING = range(8)
+TAKING, RETURNING, EXPLORING, SHOOTING, RISKING, LEAVING, TIRING, DECLINING, FETCHING = range(9)
 NO_LEAD = -1
 SPARE_STEPS = 6  # to turn round twice, grab and climb
 
@@ -37,6 +38,10 @@ class Logic:
     def begin(self, seed: int) -> None:
         self.known.forget()
 
+    def follow(self, percepts: Sequence[Any], actions: Sequence[int]) -> None:
+        self.known.follow(percepts, actions)
+        self.routes.planned = 0
+
     def act(self, percept: Any) -> int | None:
         if self.known.sense(percept) or not self.routes.planned:
             self.think()
@@ -54,10 +59,19 @@ class Logic:
             self.routes.do_only(GRAB)
             return
         self.aim = RETURNING if known.has_gold else LEAVING
-        if known.has_gold or not self.search() or self.is_too_far_to_return():
+        if known.has_gold or not self.pursue() or self.is_too_far_to_return():
             self.target, self.routes.planned = HOME, 0
             if known.game.ends_on_climbing(known.has_gold):
                 self.routes.head_for(self.routes.way_home(known)[0], CLIMB)
+
+    def pursue(self) -> bool:
+        """Gold lies in a known room only where another player left it."""
+        known = self.known
+        if known.gold_room == NOWHERE:
+            return self.search()
+        self.aim, self.target = FETCHING, known.gold_room
+        self.routes.head_for(self.routes.way_to(known, known.gold_room)[0], GRAB)
+        return True
 
     def search(self) -> bool:
         """Plan the best way to learn something at no risk, if there is one."""

@@ -3,6 +3,7 @@
 This code runs both compiled and interpreted.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,10 @@ class Lookahead(ExpectedUtility):
     def begin(self, seed: int) -> None:
         Logic.begin(self, seed)
         self.seed = seed
+
+    def follow(self, percepts: Sequence[Any], actions: Sequence[int]) -> None:
+        Logic.follow(self, percepts, actions)
+        self.history[: len(actions)] = actions
 
     def act(self, percept: Any) -> int | None:
         action = Logic.act(self, percept)

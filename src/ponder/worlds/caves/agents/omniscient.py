@@ -46,18 +46,20 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Errand:
-    """The puzzle of bringing the gold to the start, by the game's own rules."""
+    """The puzzle of getting back to the start, with the gold if it is wanted, by the game's own rules."""
 
     game: CaveGame
     cave: Cave
     gold_x: int
     gold_y: int
+    first: Progress
+    wants_gold: bool
 
     def start(self) -> Progress:
-        return Progress(0, 0, self.game.FIRST_HEADING, 0)
+        return self.first
 
     def can_reach_goal(self, at: Progress) -> bool:
-        return not self.cave[self.gold_y, self.gold_x] & PIT
+        return not (self.wants_gold and self.cave[self.gold_y, self.gold_x] & PIT != 0)
 
     def actions(self, at: Progress) -> Iterator[int]:
         state = self.state_of(at)
@@ -80,7 +82,7 @@ class Errand:
         return self.game.step_cost + (self.game.arrow_cost if action == SHOOT else 0)
 
     def is_goal(self, at: Progress) -> bool:
-        return at.x == 0 and at.y == 0 and at.deeds & GRABBED != 0
+        return at.x == 0 and at.y == 0 and (at.deeds & GRABBED != 0 or not self.wants_gold)
 
     def state_of(self, at: Progress) -> State:
         senses = self.game.sensed(int(self.cave[at.y, at.x]), at.deeds)
@@ -89,7 +91,7 @@ class Errand:
 
 def cost_in_the_open(errand: Errand, at: Progress) -> int:
     """A lower bound: the rest of the errand with no hazard, and one turn for each leg that bends."""
-    if at.deeds & GRABBED:
+    if at.deeds & GRABBED != 0 or not errand.wants_gold:
         return errand.game.step_cost * _leg(at.x, at.y)
     there, back = _leg(errand.gold_x - at.x, errand.gold_y - at.y), _leg(errand.gold_x, errand.gold_y)
     return errand.game.step_cost * (there + 1 + back)
@@ -99,10 +101,11 @@ def _leg(across: int, up: int) -> int:
     return abs(across) + abs(up) + (1 if across and up else 0)
 
 
-def errand_in(game: CaveGame, cave: Cave) -> Errand:
+def errand_in(game: CaveGame, state: State, wants_gold: bool) -> Errand:
+    cave, first = state.cave, Progress(state.x, state.y, state.heading, state.deeds)
     height, width = cave.shape
     room = next(room for room in range(width * height) if cave[room // width, room % width] & GOLD)
-    return Errand(game, cave, room % width, room // width)
+    return Errand(game, cave, room % width, room // width, first, wants_gold)
 
 
 @stateful
@@ -112,10 +115,26 @@ class OmniscientPlayer:
         self.solver = AStar(cost_in_the_open, weight=1)
         self.plan, self.length = np.zeros(LONGEST_PLAN, np.uint8), 0
         self.done = self.score = self.gold_x = self.gold_y = 0
-        self.can_win = False
+        self.can_win = self.fetches = False
 
     def begin(self, game: CaveGame, state: State, seed: int) -> None:
-        errand = errand_in(game, state.cave)
+        """The state may be one in the middle of a game."""
+        may_leave = game.ends_on_climbing(state.deeds & GRABBED != 0)
+        must_walk = may_leave and state.x + state.y > 0
+        leaving = game.score(state) - (game.step_cost if may_leave else 0)
+        if must_walk:
+            leaving = game.score(self.make_plan(game, state, False))
+        end = self.make_plan(game, state, True)
+        self.can_win, self.score = end.ending == WON, game.score(end)
+        self.fetches = self.can_win and (self.score > leaving or state.deeds & GRABBED != 0)
+        if not self.fetches:
+            self.length = 0
+            if must_walk:
+                self.make_plan(game, state, False)
+
+    def make_plan(self, game: CaveGame, state: State, wants_gold: bool) -> State:
+        """Returns the state in which the plan ends."""
+        errand = errand_in(game, state, wants_gold)
         self.gold_x, self.gold_y, self.length, self.done = errand.gold_x, errand.gold_y, 0, 0
         for action in self.solver.solve(errand).actions:
             self.plan[self.length] = action
@@ -127,9 +146,7 @@ class OmniscientPlayer:
         for at in range(self.length):
             if not game.is_over(state):
                 state = game.result(state, int(self.plan[at]))
-        self.can_win, self.score = state.ending == WON, game.score(state)
-        if not self.can_win or self.score <= (-game.step_cost if game.ends_on_climbing(False) else 0):
-            self.length = 0
+        return state
 
     def choose(self, game: CaveGame, state: State) -> int | None:
         if self.length:
@@ -139,7 +156,7 @@ class OmniscientPlayer:
 
     def explain(self) -> str:
         gold = f"{self.words.gold} at ({self.gold_x},{self.gold_y})"
-        if self.length:
+        if self.fetches:
             place = f"Action {self.done} of {self.length}"
             return f"{place} in the cheapest plan to fetch {gold}, which scores {self.score}."
         if self.can_win:

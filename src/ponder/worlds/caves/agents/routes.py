@@ -48,9 +48,12 @@ class Routes:
             yield pose, cost
 
     def way_home(self, known: Knowledge) -> tuple[int, int]:
-        """The nearest pose in the start room, and its number of actions."""
+        return self.way_to(known, HOME)
+
+    def way_to(self, known: Knowledge, room: int) -> tuple[int, int]:
+        """The nearest pose in a visited room, and its number of actions."""
         for pose, cost in self.spread(known):
-            if pose >> 2 == HOME:
+            if pose >> 2 == room:
                 return pose, cost
         return 0, 0  # never: the agent came from there
 

@@ -8,17 +8,17 @@ really is, the query holds.
 Each room of the frontier doubles the worlds. The agent `logic` counts them without listing them.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
 from ponder.agents.players import Player, Sensing
-from ponder.core.errors import PonderError, unknown
+from ponder.core.errors import InputError, PonderError, unknown
 from ponder.worlds.caves.cave import START, Room
 from ponder.worlds.caves.course.pilot import Pilot
 from ponder.worlds.caves.course.routes import Route, shortest_route
 from ponder.worlds.caves.course.utils import DELTAS, get_direction, is_facing_wampa, room_ahead
-from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.rules import SHOOT, CaveGame
 from ponder.worlds.caves.wampa import Percept
 
 Place = Room | tuple[()]  # (0, 2), or () for nowhere
@@ -232,6 +232,8 @@ class Agent:
             return "grab", f"Luke is here: a gasp at {name(self.loc)}"
         if self.has_luke and (route := self._route(lambda room, _: room == START)):
             return route.actions[0], "Luke is aboard: back to (0,0), through safe rooms"
+        if kb.luke and (route := self._route(lambda room, _: room == kb.luke)):
+            return route.actions[0], f"Luke was left behind: a gasp at {name(kb.luke)}"
         if kb.wampa and "shoot" in actions:
             return "shoot", f"every model has the Wampa at {name(kb.wampa)}, straight ahead"
         if route := self._route(lambda room, _: room not in kb.visited_rooms):
@@ -289,6 +291,19 @@ class ModelChecker:
 
     def begin(self, seed: int) -> None:
         self.pilot = Pilot(Agent, self.game)
+
+    def follow(self, percepts: Sequence[Percept], actions: Sequence[int]) -> None:
+        pilot, agent = self.pilot, self.pilot.agent
+        for percept, action, after in zip(percepts, actions, percepts[1:], strict=False):
+            pilot.follow(pilot.last_action, percept)
+            try:
+                pilot.inform()
+            except PonderError as error:
+                raise InputError(f"The agent `model-checking` cannot take over here. {error}") from None
+            # A hit from afar does not tell which room the Wampa was in.
+            if action == SHOOT and agent.blaster and (percept.stench or not after.scream):
+                agent.KB.target = room_ahead(agent.loc, agent.degrees)
+            pilot.last_action = action
 
     def act(self, percept: Percept) -> int | None:
         return self.pilot.act(percept)

@@ -54,10 +54,13 @@ class Pilot:
         self.last_action = self.ask()
         return self.last_action
 
-    def ask(self) -> int | None:
-        """The course's three calls of a turn. None means that the agent gives up."""
+    def inform(self) -> None:
         self.agent.record_percepts(self.world.get_percepts())
         self.agent.inference_algorithm()
+
+    def ask(self) -> int | None:
+        """The course's three calls of a turn. None means that the agent gives up."""
+        self.inform()
         action = self.agent.choose_next_action()
         if action is None:
             return None

@@ -4,6 +4,7 @@ In `wumpus` these deductions find every safe room. In `wampa`, `certainty.py` fi
 rule of one feature a room.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,12 @@ class Knowledge:
             return False
         self.learn_of_room(stench, breeze, glitter)
         return True
+
+    def follow(self, percepts: Sequence[Any], actions: Sequence[int]) -> None:
+        """Take in each action, and the percept before it."""
+        for percept, action in zip(percepts, actions, strict=False):
+            self.sense(percept)
+            self.did(action)
 
     def learn_of_room(self, stench: bool, breeze: bool, glitter: bool) -> None:
         room, notes = self.room, self.notes

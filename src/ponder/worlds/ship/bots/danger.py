@@ -48,7 +48,7 @@ class Bot4(Bot):
         self.seed = seed
 
     def act(self, sight: Sight) -> int:
-        if sight.step == 0:
+        if self.path.length == 0:
             self.imagine_fires(sight)
         if not self.path.is_allowed_by(Walk(sight, False)):
             self.plan(AStar(distance_left), DangerousWalk(sight, False, self.danger))
@@ -75,7 +75,7 @@ class Bot4(Bot):
 
     def explain(self, sight: Sight) -> str:
         total = int(self.danger[self.path.cells[: self.path.length + 1]].sum())
-        news = "The fire has blocked its path. " * (0 < self.planned_at == sight.step)
+        news = "The fire has blocked its path. " * (self.had_path and self.planned_at == sight.step)
         return f"{news}Its path burned least in {self.fires} imagined fires: {total:,} cells in all."
 
     def danger_map(self, sight: Sight) -> Any:

@@ -16,12 +16,14 @@ from ponder.worlds.ship.bots.sight import Sight
 class Bot:
     def __init__(self) -> None:
         self.path, self.planned_at = Path(), 0
+        self.had_path = False
+        """When it last planned. With none, it has just begun, perhaps in the middle of a game."""
 
     def begin(self, seed: int) -> None:
         self.path.length = 0
 
     def plan(self, solver: Any, walk: Walk) -> bool:
-        self.planned_at = walk.sight.step
+        self.planned_at, self.had_path = walk.sight.step, self.path.length > 0
         return self.path.follow(solver.solve(walk).actions)
 
 
@@ -31,7 +33,7 @@ class Bot1(Bot):
         self.solver = solver
 
     def act(self, sight: Sight) -> int:
-        if sight.step == 0:
+        if self.path.length == 0:
             self.plan(self.solver, Walk(sight, False))
         return self.path.advance(sight)
 
@@ -46,7 +48,7 @@ class Bot2(Bot):
         return self.path.advance(sight)
 
     def explain(self, sight: Sight) -> str:
-        news = "The fire has blocked its path. " * (0 < self.planned_at == sight.step)
+        news = "The fire has blocked its path. " * (self.had_path and self.planned_at == sight.step)
         return f"{news}It takes the shortest path that does not burn yet."
 
 
@@ -59,7 +61,7 @@ class Bot3(Bot):
         wary, bold = Walk(sight, True), Walk(sight, False)
         # Where there was no path away from the fire, only passing close to it can lead to one.
         is_near_fire = sight.touches_fire(sight.bot)
-        may_keep_away = sight.step == 0 or self.keeps_away or self.was_near_fire or is_near_fire
+        may_keep_away = self.path.length == 0 or self.keeps_away or self.was_near_fire or is_near_fire
         self.was_near_fire = is_near_fire
         if may_keep_away and not (self.keeps_away and self.path.is_allowed_by(wary)):
             self.keeps_away = wary.allows(sight.button) and self.plan(BreadthFirst(), wary)

@@ -95,10 +95,13 @@ class Floor:
 
     def way_home(self, rooms: int, start: int) -> tuple[int, int]:
         """The fewest actions that lead home within `rooms`, and the pose in which they end."""
+        return self.way_to(rooms, start, HOME)
+
+    def way_to(self, rooms: int, start: int, room: int) -> tuple[int, int]:
         for steps, pose in self.walks(rooms, start):
-            if room_of(pose) == HOME:
+            if room_of(pose) == room:
                 return steps, pose
-        raise AssertionError("the rooms must be joined to home")
+        raise AssertionError("the rooms must be joined to that room")
 
     def distance(self, rooms: int, start: int, goal: int) -> int:
         for steps, pose in self.walks(rooms, start):

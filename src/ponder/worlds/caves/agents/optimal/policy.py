@@ -68,11 +68,16 @@ class Recorder:
         return most_cost
 
 
-def tabulate(game: Wumpus, floor: Floor, counter: PitCounter, safe: bool, ways_home: Table) -> list[Entry]:
-    """The entries. The first is for the belief before the start, so its value is that of the whole game."""
+def tabulate(
+    game: Wumpus, floor: Floor, counter: PitCounter, safe: bool, ways_home: Table, start: Belief
+) -> list[Entry]:
+    """The entries. For a belief before the start, the first has the value of the whole game."""
     odds = Odds(floor, counter, new_memo(0.0), vector(0))
     recorder = Recorder(Expectimax(game, floor, odds, safe, ways_home, new_memo(BLANK)), new_memo(NO_ENTRY))
-    start, value, most_cost = before_the_start(floor), 0.0, 0
+    if start.visited:
+        recorder.record(start)
+        return recorder.entries.values
+    value, most_cost = 0.0, 0
     at, _ = recorder.entries.find(key_of(start), NO_ENTRY)
     for chance, belief in odds.arrivals(start):
         most_cost = max(most_cost, recorder.record(belief))
@@ -81,9 +86,9 @@ def tabulate(game: Wumpus, floor: Floor, counter: PitCounter, safe: bool, ways_h
     return recorder.entries.values
 
 
-def arguments_for(game: Wumpus, floor: Floor, safe: bool) -> tuple[Any, ...]:
+def arguments_for(game: Wumpus, floor: Floor, safe: bool, start: Belief | None = None) -> tuple[Any, ...]:
     ways_home = np.array([floor.way_home(floor.all_rooms(), pose)[0] for pose in range(len(floor.ahead))])
-    return game, floor, PitCounter(float(game.pits)), safe, ways_home
+    return game, floor, PitCounter(float(game.pits)), safe, ways_home, start or before_the_start(floor)
 
 
 def best_policy(game: CaveGame, safe: bool) -> tuple[Floor, Table]:
@@ -109,6 +114,11 @@ def best_policy(game: CaveGame, safe: bool) -> tuple[Floor, Table]:
     return floor, entries
 
 
+def best_policy_from(game: Any, floor: Floor, safe: bool, belief: Belief) -> Table:
+    """The entries for a belief that best play would never have led to."""
+    return _search(Call(tabulate, *arguments_for(game, floor, safe, belief)), "Finding the best way on")
+
+
 def expected_score(game: CaveGame, *, safe: bool = False) -> float:
     """The mean score of best play over all random caves. With `safe`, of the best that never dies."""
     return float(best_policy(game, safe)[1]["value"][0])
@@ -120,16 +130,20 @@ def _cached(name: str, call: Call) -> Table:
     try:
         if saved := cache.load(name):
             return np.frombuffer(saved, ENTRY)
-        workspace = Workspace()
-        with progress.task("Finding the best policy, once"):
-            try:
-                entries = workers.wait(workers.start(partial(_build, call, workspace)))
-            finally:
-                workspace.stop()
+        entries = _search(call, "Finding the best policy, once")
         cache.save(name, entries.tobytes())
         return entries
     finally:
         _building.release()
+
+
+def _search(call: Call, title: str) -> Table:
+    workspace = Workspace()
+    with progress.task(title):
+        try:
+            return workers.wait(workers.start(partial(_build, call, workspace)))
+        finally:
+            workspace.stop()
 
 
 def _build(call: Call, workspace: Workspace) -> Table:
