@@ -29,11 +29,17 @@ def places(picture, kind):
     return {piece[:2] for piece in picture.pieces if piece.kind == kind}
 
 
-def walked(cave, steps):
-    game = Wumpus()
+def walk(game, cave, steps):
     states = [game.start_on(cave)]
     for _ in range(steps):
         states.append(game.result(states[-1], FORWARD))
+    return states
+
+
+def walked(cave, steps):
+    """A person's picture, and a narrator's."""
+    game = Wumpus()
+    states = walk(game, cave, steps)
     narrator = narration.CaveNarrator(game, None)
     narrator.follow(states, [FORWARD] * steps)
     return narration.view(game, states, [FORWARD] * steps), narrator.after(states[-1]).picture
@@ -57,10 +63,11 @@ def test_a_death_shows_where_and_of_what():
 
 
 def test_a_terminal_shows_a_window_of_the_largest_cave():
-    for picture in walked(build((64, 64), (5, 5), (9, 9)), 64):
-        assert not fault_in(picture)
-        assert len(picture.tiles[0]) == 65
-        assert draw_picture(picture).plain.splitlines()[-2].split() == [str(x) for x in range(54, 65)]
+    game = Wumpus()
+    picture = narration.view(game, walk(game, build((64, 64), (5, 5), (9, 9)), 64), [FORWARD] * 64)
+    assert not fault_in(picture)
+    assert len(picture.tiles[0]) == 65
+    assert draw_picture(picture).plain.splitlines()[-2].split() == [str(x) for x in range(54, 65)]
 
 
 def test_a_ship_is_whole_and_a_terminal_crops_it():

@@ -29,9 +29,14 @@ def picture_of(game: Any, state: Any) -> Picture:
             raise GameError(f"{type(game).__name__}.picture() must give {fault}.")
     else:
         picture = Picture((), caption=show(game, state))
-    return (
-        Picture((), caption=str(game.percept(state)), truth=picture) if hasattr(game, "percept") else picture
-    )
+    if hasattr(game, "percept"):
+        return Picture((), caption=_as_text(game.percept(state)), truth=picture)
+    return picture
+
+
+def _as_text(percept: Any) -> str:
+    fields = percept._asdict() if hasattr(percept, "_asdict") else {}
+    return ", ".join(f"{name}={value}" for name, value in fields.items()) or str(percept)
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,8 @@ def draw_picture(picture: Picture) -> Text:
     if picture.column_names:
         lines.append(Text(" " * margin + "".join(name.center(width) for name in picture.column_names), "dim"))
     if picture.caption:
-        lines.append(Text(printable(picture.caption)))
+        is_percept = not cells and picture.truth is not None
+        lines.append(Text("Percept: " * is_percept + printable(picture.caption)))
     return Text("\n").join(lines)
 
 

@@ -10,12 +10,13 @@ from ponder.agents.players import Player
 from ponder.core.picture import Picture, Piece, Tiles
 from ponder.core.thought import Thought
 from ponder.worlds.ship.bots.clairvoyant import Clairvoyant
-from ponder.worlds.ship.bots.sight import Looking, sight_of
+from ponder.worlds.ship.bots.sight import Looking, Sight, sight_of
 from ponder.worlds.ship.chart import BLOCKED, BUTTON, IGNITION, STRIDE, as_grid, place_of
 from ponder.worlds.ship.rules import Ship, State
 from ponder.worlds.targets import WAYS, targets_around
 
 WIDEST_VIEW = 256  # in cells; a larger ship is shown around the bot
+CELLS_A_STEP = 3000  # a danger map costs far more than a move, so on a large ship it serves several steps
 LEGEND = "@@ the bot, () the button, ▲▲ fire"
 ENDINGS = (
     "The bot pressed the button.",
@@ -47,7 +48,9 @@ def picture_of(game: Ship, state: State, path: Sequence[int] = (), danger: Any =
         pieces=tuple(
             each for each in pieces if 0 <= each.row < WIDEST_VIEW and 0 <= each.column < WIDEST_VIEW
         ),
-        heat=() if danger is None else as_grid(danger, stride)[window].astype(np.float32),
+        heat=()
+        if danger is None
+        else as_grid(danger, stride)[window].astype(np.float32, copy=len(whole) > WIDEST_VIEW),
         legend=LEGEND + ", ·· its plan" * bool(path) + ", - = ≡ rising danger" * (danger is not None),
         caption=f"After step {state.step}: the bot is at {bot} and the button at {button}.",
         targets=tuple(each for each in targets if codes[each.row, each.column] and not game.is_over(state)),
@@ -58,13 +61,15 @@ class ShipNarrator:
     def __init__(self, game: Ship, player: Player) -> None:
         self.game, self.player = game, player
         self._foreseen: list[int] = []
+        self._danger: Any = None
+        self._mapped = range(0)
 
     def before(self, state: State, action: Any) -> Thought:
         player, sight, danger, facts = self.player, sight_of(state), None, {}
         if isinstance(player, Looking):
             bot, reason = player.bot, player.bot.explain(sight)
             path = bot.path.cells[: bot.path.length + 1][::-1].tolist()  # with the cell that it is entering
-            danger = bot.danger_map(sight) if hasattr(bot, "danger_map") else None
+            danger = self._danger_map(bot, sight) if hasattr(bot, "danger_map") else None
             facts = {"chance": bot.chance} if hasattr(bot, "chance") else {}
         elif isinstance(player, Clairvoyant):
             path, reason = self._foresee(player, state), player.explain()
@@ -72,6 +77,12 @@ class ShipNarrator:
             return Thought(getattr(player, "explain", str)(), picture_of(self.game, state))
         plan = [place_of(sight.stride, cell) for cell in path]
         return Thought(reason, picture_of(self.game, state, path, danger), {"plan": plan, **facts})
+
+    def _danger_map(self, bot: Any, sight: Sight) -> Any:
+        if sight.step not in self._mapped:
+            self._danger = bot.danger_map(sight).astype(np.float32)
+            self._mapped = range(sight.step, sight.step + max(sight.cell_count() // CELLS_A_STEP, 1))
+        return self._danger
 
     def _foresee(self, player: Clairvoyant, state: State) -> list[int]:
         """It keeps no plan, so its moves are played out, once."""
