@@ -18,6 +18,7 @@ from benchmarks import (
     startup,
     tensor_wumpus,
     user_games,
+    viewer,
 )
 from benchmarks.harness import Options
 
@@ -47,6 +48,7 @@ BENCHMARKS = {
         q_learning.any_game,
         user_games.speed_up,
         startup.commands,
+        viewer.viewer,
     ]
 }
 

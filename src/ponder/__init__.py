@@ -26,7 +26,7 @@ from ponder.core.errors import (
 )
 from ponder.core.game import CHANCE, ChanceGame, Contest, Game, Heuristic, Hidden, Puzzle
 from ponder.core.heuristics import incremental
-from ponder.core.picture import Picture, Piece
+from ponder.core.picture import Label, Picture, Piece, Target
 from ponder.core.plan import Plan
 from ponder.core.values import replace
 from ponder.native.marks import compiled
@@ -95,6 +95,7 @@ __all__ = [
     "IDAStar",
     "InputError",
     "IntegerOverflowError",
+    "Label",
     "Minimax",
     "Picture",
     "Piece",
@@ -102,6 +103,7 @@ __all__ = [
     "PonderError",
     "Puzzle",
     "Solver",
+    "Target",
     "bits",
     "chance",
     "check",

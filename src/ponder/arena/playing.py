@@ -1,8 +1,9 @@
 """A game in the hands of a person: moves by name, undo and hints. The library's side of `ponder play`."""
 
+import copy
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from ponder.arena.problems import Job
 from ponder.core.errors import InputError
@@ -24,11 +25,11 @@ SYNONYMS = [
 class Session:
     """A puzzle."""
 
-    def __init__(self, job: Job, game: Any) -> None:
+    def __init__(self, job: Job, game: Any, start: Any = None) -> None:
         require(game, ["start", "actions", "result"], "A person")
         self.job = job
         self._advice: dict[Any, Any] = {}  # by state: the next action of a plan that passes through it
-        self._begin(game, game.start())
+        self._begin(game, game.start() if start is None else start)
 
     def _begin(self, game: Any, start: Any) -> None:
         self.game, self.states = game, [start]
@@ -98,6 +99,16 @@ class Session:
             return False
         del self.states[-1], self.moves[-1], self.actions[-1]
         return True
+
+    def after(self, moves: int) -> Self:
+        """A copy that has only the first moves."""
+        other = copy.copy(self)
+        other.states, other.moves, other.actions = (
+            self.states[: moves + 1],
+            self.moves[:moves],
+            self.actions[:moves],
+        )
+        return other
 
     def restart(self) -> None:
         del self.states[1:], self.moves[:], self.actions[:]

@@ -28,7 +28,7 @@ class Seats:
     def begin(self, game: Any, state: Any, seed: int) -> None:
         self._dice.begin(game, state, self._opening_seed)
         for seat, self.last in enumerate(self.players):  # noqa: B020
-            with _modules_of(self.last):
+            with modules_of(self.last):
                 self.last.begin(game, state, chance.word(seed, seat))
 
     def choose(self, game: Any, state: Any) -> Any:
@@ -41,7 +41,7 @@ class Seats:
                 "Give the game a number `players`."
             )
         self.last, started = self.players[seat], time.perf_counter()
-        with _modules_of(self.last):
+        with modules_of(self.last):
             action = self.last.choose(game, state)
         # A decider's own clock leaves compiling out.
         decision = self.last.decision if isinstance(self.last, Deciding) else None
@@ -50,7 +50,7 @@ class Seats:
 
 
 @contextmanager
-def _modules_of(player: Player) -> Iterator[None]:
+def modules_of(player: Player) -> Iterator[None]:
     if not isinstance(player, UserPlayer):
         yield
         return

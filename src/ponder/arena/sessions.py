@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from ponder.agents.deciding_players import Deciding
 from ponder.agents.outcomes import drawn_outcome
-from ponder.agents.players import RandomPlayer, percept_of
+from ponder.agents.players import Player, RandomPlayer, percept_of
 from ponder.arena.contestants import Entry
 from ponder.arena.playing import Session
 from ponder.arena.problems import open_job
@@ -27,20 +27,28 @@ from ponder.worlds.catalog import find_world
 class EpisodeSession(Session):
     """One trial of a world that is played step by step. What is hidden stays hidden."""
 
-    def __init__(self, stage: Stage, trial: int, entry: Entry, seat: int) -> None:
-        """The agent takes the other seats, and gives the hints where the world has none of its own."""
+    def __init__(
+        self,
+        stage: Stage,
+        trial: int,
+        entry: Entry,
+        seat: int,
+        watch: Callable[[Seats], Player] = lambda seats: seats,
+    ) -> None:
+        """The agent takes the other seats, and gives the hints where the world has none of its own.
+
+        `watch` may put a player of its own in front of those seats.
+        """
         assert stage.world.episodes
         self._stage, self._episodes, self._entry, self._seat = stage, stage.world.episodes, entry, seat
         self._luck, seed = stage.streams.episode_seeds(trial)
         game, start = stage.start(trial)
         # The person's own seat gets a player that is never asked.
         players = [RandomPlayer() if each == seat else entry.player(stage) for each in range(stage.seats)]
-        self._others = Seats(players, 0, 0)
+        self._others = watch(Seats(players, 0, 0))
         self._others.begin(game, start, seed)
-        self._draws, self._replies = (
-            [0],
-            [""],
-        )  # by state: how often chance has moved, and the others' last moves
+        # By state: how often chance has moved, and the others' last moves.
+        self._draws, self._replies = [0], [""]
         self._begin(game, start)
         self._let_others_move()
 
@@ -49,6 +57,11 @@ class EpisodeSession(Session):
         self._replies[len(self.states) :] = [""]
         super().take(name, action)
         self._let_others_move()
+
+    def after(self, moves: int) -> Self:
+        other = super().after(moves)
+        other._draws, other._replies = self._draws[:], self._replies[:]
+        return other
 
     def _let_others_move(self) -> None:
         game = self.game

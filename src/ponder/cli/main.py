@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ponder.cli import check, compare, demo, generate, listing, play, solve, split, train
+from ponder.cli import check, compare, demo, generate, listing, play, serve, solve, split, train
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain
@@ -39,6 +39,7 @@ app.command(run_command.run)
 app.command(compare.compare)
 app.command(train.train)
 app.command(play.play)
+app.command(serve.serve)
 app.command(generate.generate)
 app.command(check.check)
 app.command(split.split)

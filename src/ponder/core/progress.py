@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 TERMINAL_DELAY = 0.4
 LOG_DELAY, LOG_INTERVAL = 1.0, 10.0
@@ -15,6 +16,12 @@ _tasks: dict[object, tuple[float, Callable[[], str]]] = {}
 _lock = threading.RLock()
 _drawer: threading.Thread | None = None
 _line_is_shown = False
+_listener = ContextVar[list[Callable[[], str]] | None]("listener", default=None)
+
+
+def divert(tasks: list[Callable[[], str]]) -> None:
+    """From now on, this thread and those that it starts print nothing, and keep their tasks in this list."""
+    _listener.set(tasks)
 
 
 @contextmanager
@@ -22,8 +29,19 @@ def task(title: str, detail: Callable[[], str] = str) -> Iterator[None]:
     """Show `title`, and what `detail` says from time to time. `PONDER_PROGRESS=0` silences it."""
     global _drawer
     token = object()
+
+    def describe() -> str:
+        return f"{title} {detail()}".strip()
+
+    if (listener := _listener.get()) is not None:
+        listener.append(describe)
+        try:
+            yield
+        finally:
+            listener.remove(describe)
+        return
     with _lock:
-        _tasks[token] = time.monotonic(), lambda: f"{title} {detail()}".strip()
+        _tasks[token] = time.monotonic(), describe
         if not (_drawer and _drawer.is_alive()) and os.environ.get("PONDER_PROGRESS") != "0":
             _drawer = threading.Thread(target=_draw, name="ponder-progress", daemon=True)
             _drawer.start()

@@ -79,7 +79,9 @@ class _Slot:
             return np.array([*map(self._code, tiles.kinds)], np.uint8)[tiles.codes]
         width = max(map(len, tiles))
         if max(len(tiles), width) > LONGEST_SIDE:
-            raise GameError(f"A picture may have {LONGEST_SIDE:,} tiles a side, not {len(tiles):,}x{width:,}.")
+            raise GameError(
+                f"A picture may have {LONGEST_SIDE:,} tiles a side, not {len(tiles):,}x{width:,}."
+            )
         codes = np.zeros((len(tiles), width), np.uint8)
         for row, kinds in zip(codes, tiles, strict=True):
             row[: len(kinds)] = [*map(self._code, kinds)]
@@ -87,7 +89,9 @@ class _Slot:
 
     def _code(self, kind: Any) -> int:
         if (code := self._kinds.setdefault(str(kind), len(self._kinds))) >= MOST_KINDS:
-            raise GameError(f"A picture may have {MOST_KINDS} kinds of tile. Give the rest as labels or pieces.")
+            raise GameError(
+                f"A picture may have {MOST_KINDS} kinds of tile. Give the rest as labels or pieces."
+            )
         return code
 
     def _grid(self, name: str, cells: Any) -> Data:

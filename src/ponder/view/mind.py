@@ -17,7 +17,9 @@ def mind_of(action: str | None, thought: Thought) -> Data:
     options = facts.pop("options", None) or []
     if options:
         reason = reason.partition("\n")[0]  # the rest is these options, for a terminal
-    options += [{"action": name, "value": value} for name, value in (facts.pop("q_values", None) or {}).items()]
+    options += [
+        {"action": name, "value": value} for name, value in (facts.pop("q_values", None) or {}).items()
+    ]
     mind = {
         "reason": reason,
         "bars": _bars(options, action),
@@ -42,11 +44,13 @@ def _bars(options: Sequence[Mapping[str, Any]], chosen: str | None) -> list[Data
     low -= (high - low) / 20 * (low < 0)
 
     def share(option: Mapping[str, Any]) -> float:
-        return min(max((option["value"] - low) / (high - low), 0), 1) if _worth(option) and high > low else 0
+        if not _worth(option) or high == low:
+            return float(bool(_worth(option)))
+        return float(min(max((option["value"] - low) / (high - low), 0), 1))
 
     if len(options) > MOST_ROWS:
         options = sorted(options, key=lambda each: (each["action"] != chosen, -share(each)))[:MOST_ROWS]
-    return [_node(each) | {"share": round(float(share(each)), 3)} for each in options]
+    return [_node(each) | {"share": round(share(each), 3)} for each in options]
 
 
 def _node(option: Mapping[str, Any]) -> Data:

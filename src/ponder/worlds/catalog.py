@@ -108,6 +108,8 @@ def _declare(
         else None
     )
     summary = (cls.__doc__ or "").strip().partition("\n")[0]
+    if summary.startswith(f"{cls.__name__}(") or not summary:  # a dataclass makes one up
+        summary = "Your own game."
     return World(cls.__name__, summary, settings, problems, heuristics, episodes=episodes)
 
 

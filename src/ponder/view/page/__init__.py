@@ -39,13 +39,13 @@ def offline(title: str, replay: dict[str, Any]) -> str:
     return OFFLINE.format(
         policy=f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
         title=html.escape(title.encode(errors="replace").decode()),
-        style=_read("viewer.css"),
+        style=read("viewer.css"),
         data=base64.b64encode(packed).decode(),
         script=script,
     )
 
 
-def _read(name: str) -> str:
+def read(name: str) -> str:
     return resources.files(__name__).joinpath(name).read_text("utf-8")
 
 
@@ -55,7 +55,7 @@ def _joined(main: str) -> str:
     parts: dict[str, str] = {}
 
     def add(name: str) -> None:
-        for imported in IMPORT.findall(source := _read(name)):
+        for imported in IMPORT.findall(source := read(name)):
             add(imported)
         parts.setdefault(name, IMPORT.sub("", source))
 

@@ -4,6 +4,7 @@ import { palette } from "./theme.js";
 export const FONT = "system-ui, sans-serif";
 const OTHER_COLOURS = ["blue", "orange", "teal", "purple", "bark", "faint"];
 const TURNS = { north: 0, up: 0, east: 1, right: 1, south: 2, down: 2, west: 3, left: 3 };
+const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 const POWER_COLOURS = ["#dbe9f6", "#b9d7ef", "#8cbfe6", "#5aa3d8", "#2b7fc0", "#175d9c", "#f7dc8a", "#f5c453",
   "#f0a330", "#e27c12", "#c25500", "#9a4f9e", "#753587", "#521f6b", "#30123f"];
 const PALE_POWERS = [0, 1, 2, 3, 6, 7, 8, 9];
@@ -81,20 +82,19 @@ function badge(pen, x, y, colour, draw) {
 }
 
 function arrow(pen, way, label, colour) {
-  const [across, down] = [[0, -1], [1, 0], [0, 1], [-1, 0]][TURNS[way]];
+  const [across, down] = STEPS[TURNS[way]];
   turned(pen, way, () => {
     const shape = colour === "blue" ? "M50-20l20 22H58v17H42V2H30z" : "M50-8l11 13h-7v13h-8V5h-7z";
     trace(pen, shape, "paper", 4);
     paint(pen, shape, colour);
   });
-  if (across) write(pen, label, 50 + 50 * across, 78, 16, "ink", 46, "paper");
-  else write(pen, label, 88, 50 + 50 * down, 16, "ink", 40, "paper");
+  write(pen, label, 50 + 52 * across - 32 * down, 50 + 50 * down + 27 * across, 15, "ink", 36, "paper");
 }
 
 // Pieces in the order of their layers. One may reach half a square past its own.
 const PIECES = {
   exit: (pen) => trace(pen, "M37 20v60M63 20v60M37 32h26M37 50h26M37 68h26", "teal", 6),
-  path: (pen) => paint(pen, circle(50, 50, 17), "blue"),
+  path: (pen) => paint(pen, circle(50, 50, 23), "route"),
   pit(pen) {
     paint(pen, "M16 52a34 27 0 1 0 68 0 34 27 0 1 0-68 0z", "wall");
     paint(pen, "M22 56a28 20 0 1 0 56 0 28 20 0 1 0-56 0z", "hole");
@@ -161,7 +161,17 @@ export function familyOf(kind) {
 export const layerOf = (kind) => (LAYERS.includes(familyOf(kind)) ? LAYERS.indexOf(familyOf(kind)) : LAYERS.indexOf("box"));
 export const hasDetail = (kind) => Object.hasOwn(DETAILS, kind);
 
-export function groundColour(kind) {
+// An arrow that would leave the board is drawn this far, in tiles, back inside it.
+export function inset(kind, row, column, { rows, columns }) {
+  if (!["arrow", "best"].includes(familyOf(kind))) return [0, 0];
+  const [across, down] = STEPS[TURNS[kind.split(" ")[1]]];
+  const leaves = row + down < 0 || row + down >= rows || column + across < 0 || column + across >= columns;
+  return leaves ? [-0.2 * down, -0.2 * across] : [0, 0];
+}
+
+// Tiny walls are paler, or they would drown all else.
+export function groundColour(kind, isDetailed) {
+  if (kind === "wall" && !isDetailed) return palette().farWall;
   if (!kind) return "#00000000";
   return kind === "goal" ? palette().floor : GROUNDS.includes(kind) ? palette()[kind] : `${colourOf(otherColour(kind))}66`;
 }

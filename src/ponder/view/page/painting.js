@@ -1,5 +1,5 @@
 // Paints one picture on a canvas, at any scale from one pixel a tile upward.
-import { FONT, drawDetail, drawPiece, familyOf, groundColour, hasDetail, layerOf, write } from "./art.js";
+import { FONT, drawDetail, drawPiece, familyOf, groundColour, hasDetail, inset, layerOf, write } from "./art.js";
 import { palette } from "./theme.js";
 
 const HEAT_LEVELS = 15;
@@ -12,11 +12,11 @@ const isActor = (kind) => ["player", "facing", "button"].includes(familyOf(kind)
 const isPower = ([, , kind, label]) => kind !== "tile" || (label > 1 && Number.isInteger(Math.log2(label)));
 
 // One pixel a tile, from a table of each kind at each heat.
-function ground({ rows, columns, tiles, heat, kinds }) {
+function ground({ rows, columns, tiles, heat, kinds }, isDetailed) {
   const warm = channelsOf(palette().heat);
   const table = new Uint8ClampedArray(kinds.length * 64);
   kinds.forEach((kind, code) => {
-    const own = channelsOf(groundColour(kind));
+    const own = channelsOf(groundColour(kind, isDetailed));
     for (let level = 0; level <= HEAT_LEVELS; level++) {
       const share = level && !["", "wall", "fire"].includes(kind) ? 0.12 + (0.62 * level) / HEAT_LEVELS : 0;
       table.set(own.map((each, at) => each + (warm[at] - each) * share), 64 * code + 4 * level);
@@ -48,15 +48,15 @@ function details(pen, { columns, tiles, kinds }, side) {
 export function paintPicture(pen, picture, side, offsets = new Map()) {
   const { rows, columns, pieces, labels } = picture;
   const isDetailed = side >= DETAILED * devicePixelRatio;
-  pen.imageSmoothingEnabled = side < 3 && !Number.isInteger(side);
-  pen.drawImage(ground(picture), 0, 0, columns * side, rows * side);
+  pen.imageSmoothingEnabled = side < 2 && !Number.isInteger(side);
+  pen.drawImage(ground(picture, isDetailed), 0, 0, columns * side, rows * side);
   if (isDetailed) details(pen, picture, side);
 
   const arePowers = pieces.every(isPower) && !pieces.some(([, , kind]) => kind === "placed");
   const layers = new Map([...new Set(pieces.map(([, , kind]) => kind))].map((kind) => [kind, layerOf(kind)]));
   for (const piece of [...pieces].sort((one, other) => layers.get(one[2]) - layers.get(other[2]))) {
     const [row, column, kind, label] = piece;
-    const [down, across] = offsets.get(piece) ?? [0, 0];
+    const [down, across] = offsets.get(piece) ?? inset(kind, row, column, picture);
     const least = isActor(kind) ? SMALLEST_ACTOR : kind === "path" ? 7 : 2;
     const size = Math.round(Math.max(side, Math.min(least * devicePixelRatio, (columns * side) / 12)));
     const [x, y] = [column + across, row + down].map((at) => (at + 0.5) * side - size / 2);
@@ -66,7 +66,7 @@ export function paintPicture(pen, picture, side, offsets = new Map()) {
   const taken = new Set(labels.length ? pieces.filter(([, , kind]) => layers.get(kind) <= layerOf("player")).map(([row, column]) => row * columns + column) : []);
   for (const [row, column, text] of isDetailed ? labels : []) {
     const [depth, size] = taken.has(row * columns + column) ? [0.88, 0.16] : [0.52, 0.24];
-    write(pen, text, (column + 0.5) * side, (row + depth) * side, Math.max(size * side, side / 2.4 < 12 ? side / 2.4 : 12), "ink", 0.9 * side);
+    write(pen, text, (column + 0.5) * side, (row + depth) * side, Math.max(size * side, Math.min(side / 2.4, 12)), "ink", 0.9 * side);
   }
 }
 
