@@ -1,7 +1,7 @@
 """Tic-tac-toe. A state is the cells of the player to move and those of the other, as bits."""
 
 import ponder
-from ponder.core.picture import Label, Picture, Piece, Target
+from ponder import Label, Picture, Piece, Target
 
 LINES = (0o700, 0o070, 0o007, 0o444, 0o222, 0o111, 0o421, 0o124)
 

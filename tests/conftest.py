@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -7,8 +8,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from ponder.cli.main import run
+from ponder.cli.main import YOUNG_OBJECTS, run
 
+gc.set_threshold(YOUNG_OBJECTS)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

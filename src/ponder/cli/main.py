@@ -16,6 +16,7 @@ from ponder.core import progress
 from ponder.core.errors import AgentError, PonderError
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
+YOUNG_OBJECTS = 50_000  # between garbage collections; importing and compiling make many that all live on
 
 
 def _version() -> str:
@@ -72,6 +73,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # No command multiplies matrices, and OpenBLAS's idle threads would spin on the cores that solve.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -1,7 +1,7 @@
 """`ponder run`"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
@@ -103,13 +103,11 @@ def run(
 def report(episode: "Episode", printer: Printer) -> None:
     from ponder.view.terminal import draw_picture
 
-    for number, (action, percept, thought) in enumerate(episode.steps, 1):
+    for number, (action, _, thought) in enumerate(episode.steps, 1):
         if thought.picture:
             if number == 1 and thought.picture.legend:
                 printer.remark(f"{thought.picture.legend}\n")
             printer.drawing(draw_picture(thought.picture))
-        else:
-            printer.remark(f"Percept: {_sensed(percept)}")
         heading = "End." if action is None else f"Step {number}: {action}."
         printer.remark(f"{heading} {thought.reason}".rstrip() + "\n")
     name = episode.name + (f", {episode.facts['agent']}" if "agent" in episode.facts else "")
@@ -117,8 +115,3 @@ def report(episode: "Episode", printer: Printer) -> None:
     listed = f"\n  {', '.join(episode.actions)}" if episode.actions and not episode.steps else ""
     verdict = f"\n{episode.facts['verdict']}" if "verdict" in episode.facts else ""
     printer.result(episode.record, summary + listed + verdict)
-
-
-def _sensed(percept: Any) -> str:
-    fields = percept._asdict() if hasattr(percept, "_asdict") else {}
-    return ", ".join(f"{name}={value}" for name, value in fields.items()) or str(percept)

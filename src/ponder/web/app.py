@@ -1,5 +1,6 @@
 """The server's routes."""
 
+import asyncio
 import json
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ponder.core import workers
 from ponder.core.errors import InputError
 from ponder.view import page
 from ponder.web.guard import guarded
@@ -25,7 +27,8 @@ MOST_REQUEST_BYTES = MOST_UPLOAD_BYTES * 4 // 3 + 2**20  # a file comes as Base6
 
 
 def app_for(offers: Offers) -> ASGIApp:
-    jobs = Jobs()
+    # The worlds are imported while the browser is still loading the page.
+    jobs, catalog = Jobs(), workers.start(offers.describe)
 
     @cache
     def desk() -> "Desk":
@@ -38,7 +41,7 @@ def app_for(offers: Offers) -> ASGIApp:
         return HTMLResponse(page.read("index.html"))
 
     async def worlds(request: Request) -> Response:
-        return JSONResponse(offers.describe() | {"mostBytes": MOST_UPLOAD_BYTES})
+        return JSONResponse(await asyncio.wrap_future(catalog) | {"mostBytes": MOST_UPLOAD_BYTES})
 
     async def work(request: Request) -> Response:
         order = await _order(request)
