@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from ponder.agents.players import Player
+from ponder.core.faults import MethodResult
 from ponder.core.picture import Picture
 from ponder.core.settings import Setting, Settings
 from ponder.core.thought import Thought
@@ -60,6 +61,9 @@ class Dialect:
     """Given a user's module and the game: what builds an agent with `act`, or None for another dialect."""
     describe: str
     """What it looks for, as in "a class MyAI with getAction()"."""
+    test_methods: Callable[[int, Callable[..., Any]], list[MethodResult]] | None = None
+    """Given a seed and `ask`. `ask(function, *arguments)` has the student's process call
+    `function(module, *arguments)`, and gives the result as JSON has it, or raises a `Fault`."""
 
 
 class Narrator(Protocol):
@@ -97,6 +101,8 @@ class Episodes:
     """Settings that training adds, so that it never meets the trials of the exam."""
     exam: Settings = field(default_factory=dict)
     """Settings that the evaluation of a trained policy adds."""
+    fault_score: Callable[[Any], float] | None = None
+    """Given the game: what a death scores, and so an episode in which a graded agent fails."""
     seed_bits: int = 63
     """The size of the seeds that `start(seed)` gets."""
     most_steps: int = 2**62

@@ -69,10 +69,11 @@ def _size_mismatch(game: Wumpus, cave: Cave) -> str:
 
 LOGIC = AgentKind("Enters only rooms that it has proved safe", lambda game: Sensing(Logic(game)))
 OMNISCIENT = AgentKind("Sees the whole cave: an upper bound", _from("agents.omniscient"), role=UPPER_BOUND)
-NARRATION: dict[str, Any] = {
+SHARED: dict[str, Any] = {
     "narrator": narration.CaveNarrator,
     "view": narration.view,
     "hint": narration.hint,
+    "fault_score": lambda game: -game.death_cost,
 }
 
 WUMPUS = World(
@@ -100,7 +101,7 @@ WUMPUS = World(
         },
         maps=Maps(".txt", cave_files.read, cave_files.write, mismatch=_size_mismatch),
         dialect=WUMPUS_COURSE,
-        **NARRATION,
+        **SHARED,
     ),
 )
 
@@ -130,6 +131,6 @@ WAMPA = World(
             {name: scenario_files.scenario_to_cave(each, name) for name, each in SCENARIOS.items()},
         ),
         dialect=WAMPA_COURSE,
-        **NARRATION,
+        **SHARED,
     ),
 )

@@ -4,6 +4,7 @@ from ponder.worlds.episodes import YARDSTICK, AgentKind, Episodes, Maps
 from ponder.worlds.tensor_wumpus import files, narration
 from ponder.worlds.tensor_wumpus.game import TensorWumpus
 from ponder.worlds.tensor_wumpus.optimal import Optimal
+from ponder.worlds.tensor_wumpus.rules import DEATH
 from ponder.worlds.tensor_wumpus.settings import SETTINGS
 from ponder.worlds.world import World
 
@@ -24,6 +25,7 @@ WORLD = World(
         narrator=narration.CaveNarrator,
         view=lambda game, states, actions: game.picture(states[-1]),
         hint=narration.hint,
+        fault_score=lambda game: DEATH,
         practice={"layouts": "train"},
         exam={"layouts": "test"},
     ),
