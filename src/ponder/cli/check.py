@@ -7,15 +7,20 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, HeuristicName, Json, SettingOptions, WorldName
+from ponder.cli.options import NO_SETTINGS, HeuristicName, Json, MapName, SettingOptions, Steps, WorldName
 from ponder.cli.output import DONE, NOT_SOLVED, Printer, printing
 from ponder.core import files
+from ponder.core.errors import InputError
 from ponder.view.text import count
+
+PUBLIC_SEED, PUBLIC_TRIALS = 0, 100
 
 
 def check(
     world: WorldName,
-    source: Annotated[str | None, Parameter(help="A file of levels, or a board.")] = None,
+    source: Annotated[
+        str | None, Parameter(help="Your agent's file.py, a file of levels, or a board.")
+    ] = None,
     solution: Annotated[
         str | None,
         Parameter(help="The moves, a file that holds them, or - to read them.", allow_leading_hyphen=True),
@@ -28,10 +33,15 @@ def check(
         int, Parameter(help="The most states of your game to examine. Default: 20000.")
     ] = 20_000,
     seconds: Annotated[float, Parameter(help="The most time to spend on them. Default: 10.")] = 10,
+    trials: Annotated[int | None, Parameter(help="How many episodes your agent plays. Default: 100.")] = None,
+    map: MapName = None,
+    steps: Steps = None,
+    opponent: Annotated[str | None, Parameter(help="Whom your agent plays, in a game for several.")] = None,
     json: Json = False,
 ) -> int:
-    """Test your game for mistakes, or replay a solution.
+    """Test your agent or your game for mistakes, or replay a solution.
 
+    ponder check wampa agent.py
     ponder check pancakes.py:Pancakes --heuristic gaps
     ponder check sokoban levels.sok "rrdLLu" --level 2
     ponder check sokoban solved.sok
@@ -41,6 +51,13 @@ def check(
     from ponder.worlds.catalog import find_world
 
     with printing(json) as printer:
+        options = {"trials": trials, "map": map, "steps": steps, "opponent": opponent}
+        if source and Path(source).suffix == ".py":
+            if solution or heuristic:
+                raise InputError("An agent is checked alone, with no solution and no --heuristic.")
+            return _check_agent(world, Path(source), settings.values(), options, printer)
+        if given := [name for name, value in options.items() if value is not None]:
+            raise InputError(f"--{given[0]} is for checking an agent, as in: ponder check {world} agent.py")
         if find_world(world).judge is None or heuristic:
             job = open_job(world, source, settings.values(), heuristic=heuristic)
             return _check_game(job.only_problem(), job.heuristic, states, seconds, printer)
@@ -55,6 +72,29 @@ def check(
                     record | {"message": verdict.message}, f"{name}: not solved. {verdict.message}"
                 )
         return DONE if all(verdict.solved for _, verdict in verdicts) else NOT_SOLVED
+
+
+def _check_agent(
+    world: str, file: Path, settings: dict[str, Any], options: dict[str, Any], printer: Printer
+) -> int:
+    """Grades it as an instructor would, but on trials that anyone can see."""
+    from ponder.grading.feedback import feedback_of
+    from ponder.grading.grade import grade
+
+    if options["trials"] is None and options["map"] is None:
+        options["trials"] = PUBLIC_TRIALS
+    seed = settings.pop("seed", PUBLIC_SEED)
+    grades = grade(world, file, trust=True, seed=seed, settings=settings, **options)
+    (record,), (marks,) = grades.records, grades.marks
+    failed = [each.name for each in marks.methods if each.passed < each.cases]
+    faults = sum(score is None for score in marks.scores)
+    methods = f", {len(marks.methods) - len(failed)} of {len(marks.methods)} methods right" * bool(
+        marks.methods
+    )
+    summary = f"mean score {record['mean']:,.2f} with seed {grades.seed}, {count(faults, 'fault')}{methods}"
+    details = {name: [each._asdict() for each in getattr(marks, name)] for name in ("incidents", "methods")}
+    printer.result({**record, **details}, f"{feedback_of(marks)}\n\n{file}: {summary}.")
+    return NOT_SOLVED if faults or failed else DONE
 
 
 def _read(solution: str) -> str:

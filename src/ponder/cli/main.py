@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ponder.cli import check, compare, demo, generate, listing, play, serve, solve, split, train
+from ponder.cli import check, compare, demo, generate, listing, new, play, serve, solve, split, train
+from ponder.cli import grade
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain
@@ -39,9 +40,11 @@ app.command(solve.solve)
 app.command(run_command.run)
 app.command(compare.compare)
 app.command(train.train)
+app.command(grade.grade)
 app.command(play.play)
 app.command(serve.serve)
 app.command(generate.generate)
+app.command(new.new)
 app.command(check.check)
 app.command(split.split)
 app.command(listing.list_worlds, name="list")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ponder.agents.astar import AStar
@@ -76,3 +77,5 @@ class World:
     """Writes a collection as one file a problem."""
     episodes: Episodes | None = None
     """For a world that agents play step by step."""
+    course_starter: Path | None = None
+    """What `ponder new --course` writes: `NAME.py.txt`, in which $check and $watch stand for commands."""

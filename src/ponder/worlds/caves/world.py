@@ -3,6 +3,7 @@
 import importlib
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ponder.agents.players import Player, Sensing
@@ -21,6 +22,7 @@ from ponder.worlds.episodes import UPPER_BOUND, YARDSTICK, AgentKind, Episodes, 
 from ponder.worlds.world import World
 
 MOST_POINTS = 10**9
+STARTERS = Path(__file__).parent / "course" / "starters"
 
 
 def _size(text: str) -> Size:
@@ -79,6 +81,7 @@ SHARED: dict[str, Any] = {
 WUMPUS = World(
     name="wumpus",
     summary="Find the gold in a dark cave of pits and a wumpus, and climb out.",
+    course_starter=STARTERS / "MyAI.py.txt",
     settings=_settings(
         Wumpus(),
         ("size", "width x height, which agents are then told; without it, 4 to 7 a side", _size),
@@ -108,6 +111,7 @@ WUMPUS = World(
 WAMPA = World(
     name="wampa",
     summary="Rescue Luke from a dark cave of pits and a Wampa, without taking a risk.",
+    course_starter=STARTERS / "agent.py.txt",
     settings=_settings(
         Wampa(),
         ("size", "width x height of random caves", _size),

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from ponder.worlds.caves.cave import Room
+from ponder.worlds.caves.terms import Room
 from ponder.worlds.caves.course import method_calls as calls
 from ponder.worlds.caves.course import method_words as words
 from ponder.worlds.caves.course.situations import DEGREES, Situation
 from ponder.worlds.caves.course.utils import get_direction, room_ahead
-from ponder.worlds.caves.rules import ACTION_NAMES
+from ponder.worlds.caves.terms import ACTION_NAMES
 
 Ask = Callable[..., Any]
 
@@ -87,7 +87,7 @@ def required_conclusions(now: Situation) -> dict[str, set[Room]]:
         "walls": kb.walls - before.walls,
         "pits": kb.pits - before.pits,
         "wampa": {kb.wampa} if kb.wampa and not before.wampa else set(),
-        "luke": {agent.loc} if "gasp" in now.percepts else set(),
+        "luke": {agent.loc} if "gasp" in now.percepts and not agent.has_luke else set(),
     }
 
 
