@@ -5,7 +5,7 @@ import statistics
 import ponder
 from benchmarks.harness import Row, best_of, timed
 from ponder.worlds.caves import Reasoner, Wampa, Wumpus, build
-from ponder.worlds.caves.rules import FORWARD, LEFT, RIGHT
+from ponder.worlds.caves.terms import FORWARD, LEFT, RIGHT
 
 CAVES, LOOKAHEAD_CAVES, SEED = 3_000_000, 300_000, 2027
 TARGETS = {"logic": (257.2, 400), "expected-utility": (259.3, 100)}

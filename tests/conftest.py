@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from ponder.cli.main import YOUNG_OBJECTS, run
+from ponder.core.errors import InputError
 
 gc.set_threshold(YOUNG_OBJECTS)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -79,3 +80,13 @@ def ponder_(capsys, monkeypatch):
         return Ran(run([str(each) for each in arguments]), *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    from ponder.grading.isolation import choose_sandbox
+
+    try:
+        return choose_sandbox("bubblewrap", False, [], 0, 1024)
+    except InputError as error:
+        pytest.skip(f"bubblewrap does not work here: {error}")

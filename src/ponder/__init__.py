@@ -1,38 +1,21 @@
 """Classic AI for games written in plain Python, at native speed."""
 
-import importlib
 from typing import TYPE_CHECKING, Any
 
-from ponder.agents.astar import AStar
-from ponder.agents.beam import Beam
-from ponder.agents.breadth_first import BreadthFirst
-from ponder.agents.depth_first import DepthFirst
-from ponder.agents.expectimax import Expectimax
-from ponder.agents.idastar import IDAStar
-from ponder.agents.mcts import MCTS
-from ponder.agents.minimax import Minimax
-from ponder.agents.solver import Solver
-from ponder.core import bits, chance
-from ponder.core.decision import Decision
+from ponder.core import lazy
 from ponder.core.drawn import Drawn
-from ponder.core.errors import (
-    AgentError,
-    BadIndexError,
-    CompileError,
-    GameError,
-    InputError,
-    IntegerOverflowError,
-    PonderError,
-)
-from ponder.core.game import CHANCE, ChanceGame, Contest, Game, Heuristic, Hidden, Puzzle
-from ponder.core.heuristics import incremental
-from ponder.core.picture import Label, Picture, Piece, Target
-from ponder.core.plan import Plan
-from ponder.core.values import replace
-from ponder.native.marks import compiled
 
 if TYPE_CHECKING:
     from ponder import worlds
+    from ponder.agents.astar import AStar
+    from ponder.agents.beam import Beam
+    from ponder.agents.breadth_first import BreadthFirst
+    from ponder.agents.depth_first import DepthFirst
+    from ponder.agents.expectimax import Expectimax
+    from ponder.agents.idastar import IDAStar
+    from ponder.agents.mcts import MCTS
+    from ponder.agents.minimax import Minimax
+    from ponder.agents.solver import Solver
     from ponder.arena.checking import check
     from ponder.arena.comparing import compare, load
     from ponder.arena.generating import generate
@@ -42,28 +25,69 @@ if TYPE_CHECKING:
     from ponder.arena.solving import solve
     from ponder.arena.studies import study
     from ponder.arena.training import train
+    from ponder.core import bits, chance
+    from ponder.core.decision import Decision
+    from ponder.core.errors import (
+        AgentError,
+        BadIndexError,
+        CompileError,
+        GameError,
+        InputError,
+        IntegerOverflowError,
+        PonderError,
+    )
+    from ponder.core.game import CHANCE, ChanceGame, Contest, Game, Heuristic, Hidden, Puzzle
+    from ponder.core.heuristics import incremental
+    from ponder.core.picture import Label, Picture, Piece, Target
+    from ponder.core.plan import Plan
+    from ponder.core.values import replace
+    from ponder.grading.grade import grade
+    from ponder.grading.starters import new
+    from ponder.native.marks import compiled
 
-# These bring in NumPy, so they wait until they are used.
-_LATER = {
-    "check": "checking",
-    "compare": "comparing",
-    "generate": "generating",
-    "judge": "judging",
-    "load": "comparing",
-    "replay": "replays",
-    "run": "running",
-    "solve": "solving",
-    "study": "studies",
-    "train": "training",
-}
+# Nothing is imported until it is used, so that a command, or a graded agent's process, starts quickly.
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "agents.astar": "AStar",
+        "agents.beam": "Beam",
+        "agents.breadth_first": "BreadthFirst",
+        "agents.depth_first": "DepthFirst",
+        "agents.expectimax": "Expectimax",
+        "agents.idastar": "IDAStar",
+        "agents.mcts": "MCTS",
+        "agents.minimax": "Minimax",
+        "agents.solver": "Solver",
+        "arena.checking": "check",
+        "arena.comparing": "compare load",
+        "arena.generating": "generate",
+        "arena.judging": "judge",
+        "arena.replays": "replay",
+        "arena.running": "run",
+        "arena.solving": "solve",
+        "arena.studies": "study",
+        "arena.training": "train",
+        "core.bits": "bits",
+        "core.chance": "chance",
+        "core.decision": "Decision",
+        "core.errors": (
+            "AgentError BadIndexError CompileError GameError InputError IntegerOverflowError PonderError"
+        ),
+        "core.game": "CHANCE ChanceGame Contest Game Heuristic Hidden Puzzle",
+        "core.heuristics": "incremental",
+        "core.picture": "Label Picture Piece Target",
+        "core.plan": "Plan",
+        "core.values": "replace",
+        "grading.grade": "grade",
+        "grading.starters": "new",
+        "native.marks": "compiled",
+        "worlds": "worlds",
+    },
+)
 
 
-def __getattr__(name: str) -> Any:
-    if name == "worlds":
-        return importlib.import_module("ponder.worlds")
-    if name in _LATER:
-        return getattr(importlib.import_module(f"ponder.arena.{_LATER[name]}"), name)
-    raise AttributeError(f"module 'ponder' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return __all__
 
 
 def _draw(result: Any) -> str | None:
@@ -110,9 +134,11 @@ __all__ = [
     "compare",
     "compiled",
     "generate",
+    "grade",
     "incremental",
     "judge",
     "load",
+    "new",
     "replace",
     "replay",
     "run",

@@ -16,7 +16,7 @@ from ponder.view.terminal import draw_picture
 from ponder.worlds import NPuzzle, Sokoban
 from ponder.worlds.caves import narration
 from ponder.worlds.caves.cave import build
-from ponder.worlds.caves.rules import FORWARD
+from ponder.worlds.caves.terms import FORWARD
 from ponder.worlds.caves.wumpus import Wumpus
 from ponder.worlds.ship import narration as ship_narration
 from ponder.worlds.ship.rules import Ship

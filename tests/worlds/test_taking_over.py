@@ -8,7 +8,8 @@ from ponder.agents.players import Sensing
 from ponder.core.errors import InputError
 from ponder.worlds.catalog import find_world
 from ponder.worlds.caves.cave import build
-from ponder.worlds.caves.rules import ACTION_NAMES, EATEN, FELL, FORWARD, RAN_OUT, WON
+from ponder.worlds.caves.rules import EATEN, FELL, RAN_OUT, WON
+from ponder.worlds.caves.terms import ACTION_NAMES, FORWARD
 
 CAVE_MOVES = [0, 1, 2, 2, 2, 2, 2, 0, 1, 2, 3, 4, 5]
 

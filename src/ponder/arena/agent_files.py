@@ -9,8 +9,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import CodeType, ModuleType
 
-import numpy as np
-
 from ponder.arena.snapshot import Snapshot
 from ponder.core.errors import AgentError, PonderError
 from ponder.core.files import read_bytes
@@ -18,11 +16,14 @@ from ponder.core.user_code import describe_error
 
 NEVER_REPLACED = {"random", "numpy", "ponder", "__main__"}
 _one_at_a_time = threading.RLock()  # `sys.modules` and `random` belong to the whole process
+_seed = 0
 
 
 @contextmanager
 def own_chance() -> Iterator[None]:
     """While episodes reseed the global generators. The caller gets them back as they were."""
+    import numpy as np
+
     with _one_at_a_time:
         python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)
         try:
@@ -30,6 +31,18 @@ def own_chance() -> Iterator[None]:
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)
+
+
+def seed_chance(seed: int) -> None:
+    global _seed
+    random.seed(_seed := seed)
+    seed_numpy()
+
+
+def seed_numpy() -> None:
+    """A process that has not imported NumPy yet must call this once it has."""
+    if generator := sys.modules.get("numpy.random"):
+        generator.seed(_seed & 2**32 - 1)
 
 
 class AgentSource:
@@ -112,8 +125,7 @@ class AgentFile(AgentSource):
             sys.modules[name] = importlib.import_module(self._stand_ins[name])
         module = sys.modules[self._own_name] = ModuleType(self._own_name)
         module.__file__ = str(self.path)
-        random.seed(0)
-        np.random.seed(0)
+        seed_chance(0)
         try:
             self._code = self._code or compile(self._source, self.path, "exec", dont_inherit=True)
             exec(self._code, vars(module))
@@ -129,6 +141,10 @@ class AgentFile(AgentSource):
             self._snapshot = None
         self.clean_episodes += episodes
         return not self.keeps_state
+
+    def seems_unchanged(self) -> bool:
+        """Far quicker than `is_unchanged_after`. It misses only a change that keeps all sizes and values."""
+        return not self.keeps_state and self._snapshot is not None and self._snapshot.seems_current()
 
 
 def _is_module(path: Path) -> bool:

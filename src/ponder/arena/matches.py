@@ -42,7 +42,7 @@ class Match:
             self._player(agent, 0)
 
     def play(self, trials: range) -> list[Batch]:
-        played, batches = cache(self._play_game), []
+        played, batches = cache(self.play_game), []
         for agent in range(len(self.measures)):
             rows, seconds = [], 0.0
             for trial in trials:
@@ -67,7 +67,7 @@ class Match:
             )
             return watchers[0]
 
-        results, _, _ = self._play_game(number, seating, watch)
+        results, _, _ = self.play_game(number, seating, watch)
         outcome, score = results[seat]
         facts = {
             "seats": names,
@@ -80,7 +80,7 @@ class Match:
             name, score, outcome, watchers[0].actions, self.stage.seed, trial, watchers[0].steps, facts
         )
 
-    def _play_game(
+    def play_game(
         self, number: int, seating: int, watch: Callable[[Any, Seats], Player] = lambda game, seats: seats
     ) -> tuple[list[tuple[str, float]], int, Seats]:
         """All the games of a round have the same start, opening and luck."""

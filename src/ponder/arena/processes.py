@@ -1,4 +1,4 @@
-"""Plays an experiment's tasks in other processes, whose modules and `random` are their own."""
+"""Plays episodes in other processes, whose modules and `random` are their own."""
 
 import functools
 import os
@@ -7,28 +7,32 @@ import threading
 import time
 from typing import Any
 
-from ponder.arena.experiment import Experiment, Field, Result, Task
+from ponder.arena.experiment import Field, Result, Task
 
 IDLE_SECONDS = 10  # after which a process ends
 
 
-def start(experiment: Experiment, count: int) -> Any:
-    """An executor, to which `play` can be submitted."""
+def start(work: Any, count: int) -> Any:
+    """An executor, whose processes have this as their `own_work`. For `play`, it is an experiment."""
     import loky
 
     return loky.ProcessPoolExecutor(
-        count, timeout=IDLE_SECONDS, initializer=_settle_in, initargs=[experiment, os.getpid()]
+        count, timeout=IDLE_SECONDS, initializer=_settle_in, initargs=[work, os.getpid()]
     )
 
 
-_experiments: list[Experiment] = []  # a process's one
+_work: list[Any] = []  # a process's one
 
 
-def _settle_in(experiment: Experiment, parent: int) -> None:
+def own_work() -> Any:
+    return _work[0]
+
+
+def _settle_in(work: Any, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     os.dup2(2, 1)  # an agent's prints must not land among the results
     os.environ["PONDER_PROGRESS"] = "0"
-    _experiments.append(experiment)
+    _work.append(work)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 
@@ -41,7 +45,7 @@ def _end_with(parent: int) -> None:
 
 @functools.cache
 def _field() -> Field:
-    return Field(_experiments[0])
+    return Field(own_work())
 
 
 def play(task: Task) -> list[Result]:

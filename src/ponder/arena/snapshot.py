@@ -7,17 +7,18 @@ import gc
 import itertools
 import operator
 import random
+import sys
 import zlib
 from collections.abc import Mapping
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
+from ponder.core.values import is_array
 from ponder.native.origins import is_built_in
 
 MOST_OBJECTS = 200_000  # the nearest ones; a larger table is taken to be constant beyond them
 CACHED_FUNCTION = type(functools.cache(print))  # its results do not depend on earlier calls
+PLAIN = {dict, list, set}
 LEAVES = (int, float, str, bytes, CodeType, BuiltinFunctionType, ModuleType, CACHED_FUNCTION)
 
 
@@ -28,15 +29,35 @@ class Snapshot:
         own = {name: each for name, each in modules.items() if each.__name__ == name}
         self._objects: list[Any] = [vars(each) for each in own.values()]
         self._contents: list[Any] = []
+        self._holders: list[Any] = []
         seen = {id(vars(builtins))}
         for each in self._objects:
             is_foreign = isinstance(each, type | FunctionType) and each.__module__ not in own
             if isinstance(each, LEAVES) or is_foreign or is_built_in(type(each)) or id(each) in seen:
                 continue
             seen.add(id(each))
+            self._holders.append(each)
             self._contents.append(_content(each))
             if len(self._objects) < MOST_OBJECTS:
                 self._objects += _parts(each)
+
+        self._held = gc.get_referents(*self._holders)
+        self._changeable = [
+            (each, content)
+            for each, content in zip(self._holders, self._contents, strict=True)
+            if not isinstance(each, tuple | frozenset | FunctionType | type)
+        ]
+
+    def seems_current(self) -> bool:
+        held = gc.get_referents(*self._holders)
+        return (
+            len(held) == len(self._held)
+            and all(map(operator.is_, held, self._held))
+            and all(
+                (len(each) if type(each) in PLAIN else _content(each)) == was
+                for each, was in self._changeable
+            )
+        )
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -63,10 +84,10 @@ def _is_bookkeeping(key: Any, value: Any) -> bool:
 
 def _content(value: Any) -> Any:
     """What can change in an object without its pointing to others."""
-    if isinstance(value, np.ndarray | bytearray | array.array):
-        return zlib.crc32(value.tobytes() if isinstance(value, np.ndarray) else value)
+    if is_array(value) or isinstance(value, bytearray | array.array):
+        return zlib.crc32(value.tobytes() if is_array(value) else value)
     if isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
         return value.getstate()
-    if isinstance(value, np.random.BitGenerator):
+    if (generators := sys.modules.get("numpy.random")) and isinstance(value, generators.BitGenerator):
         return repr(value.state)
     return repr(value) if isinstance(value, itertools.count) else operator.length_hint(value)

@@ -22,6 +22,10 @@ class AgentError(PonderError):
     """An episode that could not go on: an agent's illegal action, or an error in its code or the game's."""
 
 
+class IllegalActionError(AgentError, GameError):
+    """An agent answered with something that is no legal action."""
+
+
 class CompileError(GameError):
     """Code that cannot be compiled, or that acts differently once it is."""
 

@@ -10,7 +10,8 @@ from typing import Any
 from ponder.core import user_code
 from ponder.core.errors import InputError, unknown
 from ponder.core.game import Heuristic
-from ponder.core.settings import Setting, literal, resolve
+from ponder.core.parameters import REQUIRED, parameters_of, setting_of
+from ponder.core.settings import Setting, resolve
 from ponder.native.origins import is_built_in
 from ponder.worlds.episodes import Episodes
 from ponder.worlds.world import Problem, Settings, World
@@ -25,7 +26,6 @@ BUILT_IN = {
     "wampa": "caves.world:WAMPA",
     "wumpus": "caves.world:WUMPUS",
 }
-REQUIRED = inspect.Parameter.empty
 # Small enough for any generator, and to be multiplied by another such number in compiled code.
 USERS_SEED_BITS = 31
 USERS_MOST_STEPS = 100_000
@@ -60,11 +60,6 @@ def find_world(name: Any) -> World:
 
 def _may_be_heuristic(function: Any) -> bool:
     return inspect.isfunction(function) and function.__code__.co_argcount in (2, 3)
-
-
-def parameters_of(cls: type) -> list[inspect.Parameter]:
-    parameters = inspect.signature(cls).parameters.values()
-    return [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 
 
 def world_of(cls: type, heuristics: dict[str, Heuristic]) -> World:
@@ -111,30 +106,3 @@ def _declare(
     if summary.startswith(f"{cls.__name__}(") or not summary:  # a dataclass makes one up
         summary = "Your own game."
     return World(cls.__name__, summary, settings, problems, heuristics, episodes=episodes)
-
-
-def setting_of(parameter: inspect.Parameter) -> Setting:
-    """A field as a setting. Text is read as a Python literal, unless the field is declared to be text."""
-    annotation = parameter.annotation
-    wanted = type(parameter.default) if annotation is REQUIRED else annotation
-    kind = str(getattr(wanted, "__name__", wanted)).partition("[")[0]
-
-    def parse(text: str) -> Any:
-        value = text if kind == "str" else literal(text)
-        if kind == "tuple":
-            value = _as_tuples(value if isinstance(value, list | tuple) else [*map(literal, text.split())])
-        if kind == "ndarray":
-            import numpy
-
-            value = numpy.array(value)
-        fits = {"int": (int,), "float": (int, float), "bool": (bool, int)}.get(kind)
-        if fits and type(value) not in fits:
-            raise ValueError(f"It must be of the type {kind}.")
-        return value
-
-    described = "" if annotation is REQUIRED else kind
-    return Setting(parameter.name, described, parameter.default, parse, kind in ("tuple", "list", "ndarray"))
-
-
-def _as_tuples(value: Any) -> Any:
-    return tuple(map(_as_tuples, value)) if isinstance(value, list | tuple) else value

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from ponder.agents.players import Player
-from ponder.core.faults import MethodResult
 from ponder.core.picture import Picture
 from ponder.core.settings import Setting, Settings
 from ponder.core.thought import Thought
+from ponder.worlds.dialect import Dialect
 
 UPPER_BOUND = "upper bound"
 """The role of an agent that is shown what the others are not."""
@@ -49,21 +48,6 @@ class Maps:
     """Contents by name."""
     mismatch: Callable[[Any, Any], str] = lambda game, content: ""
     """Why this game, with its settings, cannot be played on this map."""
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """A course's own way of writing an agent."""
-
-    modules: Mapping[str, str]
-    """The course's modules that such a file may import, each with the name of Ponder's stand-in for it."""
-    adapt: Callable[[ModuleType, Any], Callable[[], Any] | None]
-    """Given a user's module and the game: what builds an agent with `act`, or None for another dialect."""
-    describe: str
-    """What it looks for, as in "a class MyAI with getAction()"."""
-    test_methods: Callable[[int, Callable[..., Any]], list[MethodResult]] | None = None
-    """Given a seed and `ask`. `ask(function, *arguments)` has the student's process call
-    `function(module, *arguments)`, and gives the result as JSON has it, or raises a `Fault`."""
 
 
 class Narrator(Protocol):

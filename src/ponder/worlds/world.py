@@ -77,5 +77,7 @@ class World:
     """Writes a collection as one file a problem."""
     episodes: Episodes | None = None
     """For a world that agents play step by step."""
+    percept_note: str = ""
+    """For `ponder new`: what an example of the percept does not show."""
     course_starter: Path | None = None
     """What `ponder new --course` writes: `NAME.py.txt`, in which $check and $watch stand for commands."""

@@ -14,7 +14,7 @@ from ponder.worlds.caves.inference import reasoner as reasoner_module
 from ponder.worlds.caves.inference.counting import IMPOSSIBLE, PitCounter
 from ponder.worlds.caves.inference.grid import STEPS, room_at
 from ponder.worlds.caves.inference.reasoner import Reasoner
-from ponder.worlds.caves.rules import ACTION_NAMES, FORWARD, GRAB, LEFT, RIGHT, SHOOT
+from ponder.worlds.caves.terms import ACTION_NAMES, FORWARD, GRAB, LEFT, RIGHT, SHOOT
 
 
 def random_cave(chooser, size, is_wampa):

@@ -9,7 +9,7 @@ from ponder.arena.episode import play
 from ponder.native.kernels import run
 from ponder.worlds.caves import Wampa, Wumpus, build
 from ponder.worlds.caves.agents.omniscient import make_player
-from ponder.worlds.caves.rules import ACTIONS
+from ponder.worlds.caves.terms import ACTIONS
 
 
 def best_score(game, cave):

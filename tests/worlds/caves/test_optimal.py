@@ -11,7 +11,8 @@ from ponder.core.errors import InputError
 from ponder.worlds.caves import Wampa, Wumpus, build
 from ponder.worlds.caves.agents.optimal import expected_score, make_player, policy
 from ponder.worlds.caves.cave import PIT
-from ponder.worlds.caves.rules import ACTIONS, EATEN, FELL, LEFT_EMPTY_HANDED, WON, State
+from ponder.worlds.caves.rules import EATEN, FELL, LEFT_EMPTY_HANDED, WON, State
+from ponder.worlds.caves.terms import ACTIONS
 
 CLASSIC = Wumpus(size=(4, 4))
 SETTINGS = [

@@ -10,7 +10,8 @@ from ponder.agents.players import Sensing
 from ponder.worlds.caves import Wampa, Wumpus, build
 from ponder.worlds.caves.agents.logic import Logic
 from ponder.worlds.caves.cave import contents
-from ponder.worlds.caves.rules import ACTION_NAMES, WON
+from ponder.worlds.caves.rules import WON
+from ponder.worlds.caves.terms import ACTION_NAMES
 
 
 def after(game, cave, actions):

@@ -14,13 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ponder.core.errors import InputError
+from ponder.worlds.caves.terms import START, Room
 
 Cave = np.ndarray[Any, np.dtype[np.uint8]]
-Room = tuple[int, int]  # (x, y)
 Size = tuple[int, int]  # (width, height)
 
 LONGEST_SIDE = 64
-START = (0, 0)
 
 # The bits of a room. The first three can be sensed in it.
 STENCH, BREEZE, GOLD, PIT, WUMPUS = 1, 2, 4, 8, 16

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from ponder.core.errors import InputError
 from ponder.core.files import decode, read_bytes
-from ponder.worlds.caves.cave import LONGEST_SIDE, START, Cave, Room, build, contents
+from ponder.worlds.caves.cave import LONGEST_SIDE, Cave, build, contents
+from ponder.worlds.caves.terms import START, Room
 from ponder.worlds.episodes import Map
 
 MOST_PITS = LONGEST_SIDE**2

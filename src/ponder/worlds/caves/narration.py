@@ -14,7 +14,8 @@ from ponder.worlds.caves.inference.knowledge import NO_PIT, VISITED, Knowledge
 from ponder.worlds.caves.inference.reasoner import Reasoner
 from ponder.worlds.caves.picture import HEADINGS, percent, picture_of
 from ponder.worlds.caves.reasons import Reasons, capital, named
-from ponder.worlds.caves.rules import ACTION_NAMES, EATEN, FELL, FORWARD, RAN_OUT, WON, CaveGame, State
+from ponder.worlds.caves.rules import EATEN, FELL, RAN_OUT, WON, CaveGame, State
+from ponder.worlds.caves.terms import ACTION_NAMES, FORWARD
 
 
 class CaveNarrator:

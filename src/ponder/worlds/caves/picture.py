@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from ponder.core.picture import Label, Picture, Piece, Target
-from ponder.worlds.caves.cave import GOLD, PIT, START, STEP_X, STEP_Y, WUMPUS, Room, Size, rooms_with
+from ponder.worlds.caves.cave import GOLD, PIT, STEP_X, STEP_Y, WUMPUS, Size, rooms_with
 from ponder.worlds.caves.inference.grid import STRIDE, Grid, place_of
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, VISITED, Knowledge
 from ponder.worlds.caves.inference.reasoner import Report
 from ponder.worlds.caves.rules import EATEN, FELL, GRABBED, KILLED, State
+from ponder.worlds.caves.terms import START, Room
 from ponder.worlds.targets import targets_around
 
 HEADINGS = ("east", "north", "west", "south")

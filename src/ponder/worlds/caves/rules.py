@@ -21,10 +21,9 @@ from ponder.worlds.caves.cave import (
     Size,
     is_inside,
 )
+from ponder.worlds.caves.terms import ACTION_NAMES, ACTIONS, FORWARD, GRAB, LEFT, RIGHT, SHOOT
 
-ACTIONS = LEFT, RIGHT, FORWARD, SHOOT, GRAB, CLIMB = tuple(range(6))
 MOST_PITS = 0.9
-ACTION_NAMES = ("left", "right", "forward", "shoot", "grab", "climb")
 
 # The bits of `senses`: those of the room, and two more. They come in the order of a percept's fields.
 IN_THE_ROOM, BUMP, SCREAM = STENCH | BREEZE | GOLD, 8, 16

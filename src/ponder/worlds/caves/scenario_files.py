@@ -12,8 +12,9 @@ from typing import Any
 from ponder.core.errors import InputError, unknown
 from ponder.core.files import decode, read_bytes
 from ponder.core.user_code import split_reference
-from ponder.worlds.caves.cave import LONGEST_SIDE, START, Cave, Room, build, contents
+from ponder.worlds.caves.cave import LONGEST_SIDE, Cave, build, contents
 from ponder.worlds.caves.cave_files import is_cave_file
+from ponder.worlds.caves.terms import START, Room
 from ponder.worlds.episodes import Map
 
 KEYS = ("grid", "wampa", "pits", "luke")

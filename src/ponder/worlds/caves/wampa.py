@@ -1,7 +1,6 @@
 """The rules of `wampa`: rescue Luke without taking a risk."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ponder.native.marks import compiled
 from ponder.worlds.caves.cave import BREEZE, GOLD, NORTH, Cave, Size
@@ -16,15 +15,8 @@ from ponder.worlds.caves.rules import (
     Words,
     all_percepts,
 )
+from ponder.worlds.caves.terms import WampaPercept
 from ponder.worlds.caves.winnable import draw_winnable
-
-
-class Percept(NamedTuple):
-    stench: bool
-    breeze: bool
-    gasp: bool
-    bump: bool
-    scream: bool
 
 
 @compiled
@@ -41,7 +33,7 @@ class Wampa(CaveGame):
     ONE_FEATURE_A_ROOM = True
     STENCH_STAYS = False
     LASTING = IN_THE_ROOM | BUMP | SCREAM
-    PERCEPTS = all_percepts(Percept)
+    PERCEPTS = all_percepts(WampaPercept)
     ENDINGS = ("rescued", "left", "pit", "wampa", "stuck")
     WORDS = Words("the Wampa", "Luke", "gasp")
 

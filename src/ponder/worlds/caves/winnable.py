@@ -8,19 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ponder.core import chance
-from ponder.worlds.caves.cave import (
-    BREEZE,
-    GOLD,
-    PIT,
-    START,
-    STENCH,
-    WUMPUS,
-    Cave,
-    Room,
-    Size,
-    neighbours,
-    place,
-)
+from ponder.worlds.caves.cave import BREEZE, GOLD, PIT, STENCH, WUMPUS, Cave, Size, neighbours, place
+from ponder.worlds.caves.terms import START, Room
 
 WAMPA_DRAW, LUKE_DRAW = -1, -2  # a room's number is the index of the draw for its pit
 NO_PIT, NO_WAMPA, VISITED = 1, 2, 4

@@ -44,6 +44,7 @@ def _moves(text: str) -> str:
 WORLD = World(
     name="connect4",
     summary="Connect four stones in a line, on 7 columns of 6.",
+    percept_note="mine has your stones, taken all. A cell is bit 7 * column + row, from 0 at bottom left.",
     settings=[Setting("moves", "the columns that have been played, as in 4453", "", _moves)],
     problems=_problems,
     heuristics={"threats": threat_count},

@@ -8,6 +8,7 @@ from ponder.worlds.world import World
 WORLD = World(
     name="2048",
     summary="Slide tiles together and merge equal ones, while chance adds more.",
+    percept_note="Cell i, row by row, is board >> 4 * i & 15: 0 if it is empty, or n for the tile 2**n.",
     settings=[],
     heuristics={"orderliness": orderliness},
     heuristic_for=lambda game: orderliness,

@@ -63,6 +63,7 @@ def _judge(game: NPuzzle, text: str) -> Verdict:
 WORLD = World(
     name="npuzzle",
     summary="Slide the tiles into order, on a board from 2x2 to 8x8.",
+    percept_note="It is packed: self.game.board_of(percept) is the board.",
     settings=[
         Setting("goal", "blank-last, blank-first, or the goal's tiles", "blank-last", str, is_row=True),
         Setting(

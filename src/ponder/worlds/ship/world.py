@@ -25,6 +25,7 @@ def _hint(game: Ship, states: Sequence[State], actions: Sequence[int]) -> str:
 WORLD = World(
     name="ship",
     summary="Reach the button before the fire reaches you or it.",
+    percept_note="bot and button are (row, column), q is the flammability, and row 0 is at the top.",
     settings=[
         Setting(
             "size", "cells a side, of random ships", Ship.size, whole_number(SMALLEST_SIDE, LONGEST_SIDE)

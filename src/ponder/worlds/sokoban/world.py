@@ -48,6 +48,7 @@ def _judge(game: Sokoban, moves: str) -> Verdict:
 WORLD = World(
     name="sokoban",
     summary="Push every box onto a goal. With no file, ten levels of Ponder's own.",
+    percept_note="It is packed: self.game.level_at(percept) is the level as it stands.",
     settings=[
         Setting("level", "only this level of the file, counted from 1", None, whole_number(1)),
         Setting(

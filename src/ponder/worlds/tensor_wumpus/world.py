@@ -11,6 +11,8 @@ from ponder.worlds.world import World
 WORLD = World(
     name="tensor-wumpus",
     summary="Find the gold in a small cave that is shown as planes of numbers.",
+    percept_note="Its planes have names: wumpus, stench, pits, breeze, gold, glitter, adventurer, walls and\n"
+    "visited. percept.gold[row, column] is 1 where the gold is.",
     settings=SETTINGS,
     episodes=Episodes(
         game=lambda settings: TensorWumpus(**settings),

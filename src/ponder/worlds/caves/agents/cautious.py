@@ -15,7 +15,8 @@ from ponder.native.marks import stateful
 from ponder.worlds.caves.cave import EAST
 from ponder.worlds.caves.inference.grid import HOME, NOWHERE, STEPS, new_grid, place_of
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, THREAT, VISITED, Knowledge
-from ponder.worlds.caves.rules import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT
 from ponder.worlds.caves.wumpus import Wumpus
 
 REASONS = (

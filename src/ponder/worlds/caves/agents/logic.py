@@ -13,7 +13,8 @@ from ponder.worlds.caves.inference.certainty import MAY_PIT, MAY_WUMPUS, Certain
 from ponder.worlds.caves.inference.grid import HOME, NOWHERE, place_of
 from ponder.worlds.caves.inference.knowledge import NO_PIT, SEEN, SMELLY, THREAT, VISITED, Knowledge
 from ponder.worlds.caves.inference.prior import wall_odds
-from ponder.worlds.caves.rules import CLIMB, FORWARD, GRAB, SHOOT, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, SHOOT
 
 # The aim of its present plan.
 TAKING, RETURNING, EXPLORING, SHOOTING, RISKING, LEAVING, TIRING, DECLINING, FETCHING = range(9)

@@ -14,22 +14,17 @@ from ponder.agents.players import Player
 from ponder.native.marks import stateful
 from ponder.worlds.caves.cave import GOLD, LONGEST_SIDE, PIT, Cave
 from ponder.worlds.caves.rules import (
-    CLIMB,
     EATEN,
     FELL,
-    FORWARD,
-    GRAB,
     GRABBED,
-    LEFT,
     PLAYING,
-    RIGHT,
-    SHOOT,
     SHOT,
     WON,
     CaveGame,
     State,
     is_wumpus_ahead,
 )
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT
 
 # A cheapest plan repeats no pose, unless it has shot or grabbed since.
 LONGEST_PLAN = 3 * 4 * LONGEST_SIDE**2 + 1

@@ -11,7 +11,7 @@ import numpy as np
 from ponder.native.marks import stateful
 from ponder.worlds.caves.inference.grid import HOME, ROOMS, STEPS
 from ponder.worlds.caves.inference.knowledge import Knowledge
-from ponder.worlds.caves.rules import FORWARD, LEFT, RIGHT
+from ponder.worlds.caves.terms import FORWARD, LEFT, RIGHT
 
 POSES = 4 * ROOMS  # a pose is 4 * room + heading
 UNREACHED = 2**15 - 1

@@ -2,11 +2,13 @@
 
 import copy
 
-from ponder.worlds.caves.course.model_checking import KB, Agent
-from ponder.worlds.caves.course.world import WampaWorld, run_game, visualize_world
+from ponder.core import lazy
 from ponder.worlds.caves.scenarios import SCENARIOS
 
 globals().update(copy.deepcopy(SCENARIOS))  # S1, S2, ..., which a script is free to edit
 
 __all__ = ["KB", "Agent", "WampaWorld", "run_game", "visualize_world"]
 __all__.extend(SCENARIOS)
+__getattr__ = lazy.exports(
+    __name__, {"model_checking": "KB Agent", "world": "WampaWorld run_game visualize_world"}
+)

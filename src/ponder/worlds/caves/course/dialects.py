@@ -7,12 +7,12 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from ponder.core.errors import GameError
+from ponder.core.errors import GameError, IllegalActionError
+from ponder.core.faults import MethodResult
 from ponder.worlds.caves.course import other_years, utils, wumpus_agent
 from ponder.worlds.caves.course.pilot import Pilot
-from ponder.worlds.caves.rules import ACTIONS, CaveGame
-from ponder.worlds.caves.wumpus import Percept
-from ponder.worlds.episodes import Dialect
+from ponder.worlds.caves.terms import ACTIONS
+from ponder.worlds.dialect import Dialect
 
 # By name, since a student's own copy of Agent.py has its own enum.
 MY_AI_ACTIONS = dict(zip(wumpus_agent.Agent.Action.__members__, ACTIONS, strict=True))
@@ -26,26 +26,26 @@ class MyAIAdapter:
         self.agent = agent_class()
         self.get_action = self.agent.getAction
 
-    def act(self, percept: Percept) -> int:
+    def act(self, percept: tuple[bool, ...]) -> int:
         stench, breeze, glitter, bump, scream = percept
         action = self.get_action(stench, breeze, glitter, bump, scream)
         try:
             return MY_AI_ACTIONS[action._name_]  # `name` is a property, and far slower
         except (AttributeError, KeyError):
-            raise GameError(
+            raise IllegalActionError(
                 f"getAction() returned {reprlib.repr(action)}, which is no Agent.Action. "
                 f"Choose from: {', '.join(MY_AI_ACTIONS)}."
             ) from None
 
 
-def adapt_my_ai(module: ModuleType, game: CaveGame) -> Callable[[], MyAIAdapter] | None:
+def adapt_my_ai(module: ModuleType, settings: Any) -> Callable[[], MyAIAdapter] | None:
     agent_class = getattr(module, "MyAI", None)
     if not (inspect.isclass(agent_class) and hasattr(agent_class, "getAction")):
         return None
     return partial(MyAIAdapter, agent_class)
 
 
-def adapt_wampa_agent(module: ModuleType, game: CaveGame) -> Callable[[], Pilot] | None:
+def adapt_wampa_agent(module: ModuleType, settings: Any) -> Callable[[], Pilot] | None:
     agent_class = getattr(module, "Agent", None)
     if not (inspect.isclass(agent_class) and hasattr(agent_class, "choose_next_action")):
         return None
@@ -53,7 +53,7 @@ def adapt_wampa_agent(module: ModuleType, game: CaveGame) -> Callable[[], Pilot]
         raise other_years.another_year(sign)
     if missing := [method for method in TURN_METHODS if not hasattr(agent_class, method)]:
         raise GameError(f"The class Agent lacks {', '.join(missing)}, which the world calls.")
-    return partial(Pilot, agent_class, game)
+    return partial(Pilot, agent_class, settings)
 
 
 def _sign_of_another_year(module: ModuleType, agent_class: Any) -> str:
@@ -71,6 +71,12 @@ def _sign_of_another_year(module: ModuleType, agent_class: Any) -> str:
     return ""
 
 
+def _test_methods(seed: int, ask: Callable[..., Any]) -> list[MethodResult]:
+    from ponder.worlds.caves.course.method_tests import test_methods  # which a student's process never needs
+
+    return test_methods(seed, ask)
+
+
 WUMPUS_COURSE = Dialect(
     modules={"Agent": wumpus_agent.__name__},
     adapt=adapt_my_ai,
@@ -80,4 +86,5 @@ WAMPA_COURSE = Dialect(
     modules={"utils": utils.__name__, "helper_types": other_years.__name__},
     adapt=adapt_wampa_agent,
     describe="a class Agent with choose_next_action()",
+    test_methods=_test_methods,
 )

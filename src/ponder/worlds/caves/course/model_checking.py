@@ -14,12 +14,11 @@ from typing import Any
 
 from ponder.agents.players import Player, Sensing
 from ponder.core.errors import InputError, PonderError, unknown
-from ponder.worlds.caves.cave import START, Room
 from ponder.worlds.caves.course.pilot import Pilot
 from ponder.worlds.caves.course.routes import Route, shortest_route
 from ponder.worlds.caves.course.utils import DELTAS, get_direction, is_facing_wampa, room_ahead
-from ponder.worlds.caves.rules import SHOOT, CaveGame
-from ponder.worlds.caves.wampa import Percept
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import SHOOT, START, Room, WampaPercept
 
 Place = Room | tuple[()]  # (0, 2), or () for nowhere
 World = tuple[frozenset[Place], Place]  # (pit_rooms, wampa_room), such as (frozenset({(2, 0)}), (0, 2))
@@ -292,7 +291,7 @@ class ModelChecker:
     def begin(self, seed: int) -> None:
         self.pilot = Pilot(Agent, self.game)
 
-    def follow(self, percepts: Sequence[Percept], actions: Sequence[int]) -> None:
+    def follow(self, percepts: Sequence[WampaPercept], actions: Sequence[int]) -> None:
         pilot, agent = self.pilot, self.pilot.agent
         for percept, action, after in zip(percepts, actions, percepts[1:], strict=False):
             pilot.follow(pilot.last_action, percept)
@@ -305,7 +304,7 @@ class ModelChecker:
                 agent.KB.target = room_ahead(agent.loc, agent.degrees)
             pilot.last_action = action
 
-    def act(self, percept: Percept) -> int | None:
+    def act(self, percept: WampaPercept) -> int | None:
         return self.pilot.act(percept)
 
     def explain(self) -> str:

@@ -4,11 +4,19 @@ import reprlib
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from ponder.core.errors import GameError
-from ponder.worlds.caves.cave import START, Room
+from ponder.core.errors import IllegalActionError
 from ponder.worlds.caves.course.utils import room_ahead
-from ponder.worlds.caves.rules import ACTION_NAMES, FORWARD, GRAB, LEFT, RIGHT, SHOOT, CaveGame
-from ponder.worlds.caves.wampa import Percept
+from ponder.worlds.caves.terms import (
+    ACTION_NAMES,
+    FORWARD,
+    GRAB,
+    LEFT,
+    RIGHT,
+    SHOOT,
+    START,
+    Room,
+    WampaPercept,
+)
 
 HIDDEN = ("X", "Y", "grid", "gridsize", "luke", "pits", "wampa")
 """The secrets that the course's world leaves in the open."""
@@ -21,11 +29,13 @@ class SensedWorld:
         self.agent: Any = None
         self.is_playing = True
         self.room: Room = START
-        self.percept = Percept(False, False, False, False, False)
+        self.percept = WampaPercept(False, False, False, False, False)
 
     def get_percepts(self) -> list[str | None]:
         """Such as `[None, "breeze", None, "bump", None]`."""
-        return [name if sensed else None for name, sensed in zip(Percept._fields, self.percept, strict=True)]
+        return [
+            name if sensed else None for name, sensed in zip(WampaPercept._fields, self.percept, strict=True)
+        ]
 
     def get_location(self) -> list[int]:
         return list(self.room)
@@ -42,14 +52,15 @@ class SensedWorld:
 class Pilot:
     """One episode of a course's `Agent`, behind `act(percept)`."""
 
-    def __init__(self, agent_class: Callable[[Any], Any], game: CaveGame) -> None:
-        self.step_cost, self.arrow_cost = game.step_cost, game.arrow_cost
+    def __init__(self, agent_class: Callable[[Any], Any], settings: Any) -> None:
+        """`settings` is the game, or anything else with its costs."""
+        self.step_cost, self.arrow_cost = settings.step_cost, settings.arrow_cost
         self.degrees, self.has_shot = 0, False
         self.last_action: int | None = None
         self.world = SensedWorld()
         self.agent = self.world.agent = agent_class(self.world)
 
-    def act(self, percept: Percept) -> int | None:
+    def act(self, percept: WampaPercept) -> int | None:
         self.follow(self.last_action, percept)
         self.last_action = self.ask()
         return self.last_action
@@ -65,13 +76,13 @@ class Pilot:
         if action is None:
             return None
         if not isinstance(action, str) or action not in ACTION_NAMES:
-            raise GameError(
+            raise IllegalActionError(
                 f"choose_next_action() returned {reprlib.repr(action)}, which is no action. "
                 f"Choose from: {', '.join(ACTION_NAMES)}."
             )
         return ACTION_NAMES.index(action)
 
-    def follow(self, action: int | None, percept: Percept) -> None:
+    def follow(self, action: int | None, percept: WampaPercept) -> None:
         """Update the agent by dead reckoning, given an action and the percept after it. Its KB is its own."""
         agent, world = self.agent, self.world
         world.percept = percept

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ponder.agents.breadth_first import BreadthFirst
-from ponder.worlds.caves.cave import Room
 from ponder.worlds.caves.course.utils import room_ahead
+from ponder.worlds.caves.terms import Room
 
 Pose = tuple[Room, int]  # the room and the degrees
 

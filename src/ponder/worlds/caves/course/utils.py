@@ -2,8 +2,8 @@
 
 from typing import Any, NoReturn
 
-from ponder.worlds.caves.cave import Room
 from ponder.worlds.caves.course.other_years import another_year
+from ponder.worlds.caves.terms import Room
 
 DIRECTIONS = ("up", "right", "down", "left")
 """Clockwise, 90 degrees apart."""

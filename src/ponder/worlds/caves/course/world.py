@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ponder.core.errors import GameError, unknown
-from ponder.worlds.caves.cave import Room, contents
+from ponder.worlds.caves.cave import contents
 from ponder.worlds.caves.course.model_checking import Agent
 from ponder.worlds.caves.course.pilot import Pilot
-from ponder.worlds.caves.rules import ACTION_NAMES, GRABBED, KILLED
+from ponder.worlds.caves.rules import GRABBED, KILLED
 from ponder.worlds.caves.scenario_files import scenario_to_cave
+from ponder.worlds.caves.terms import ACTION_NAMES, Room
 from ponder.worlds.caves.wampa import Wampa
 
 ARROWS = ">^<v"  # by heading

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ponder.worlds.caves.cave import LONGEST_SIDE, Room
+from ponder.worlds.caves.cave import LONGEST_SIDE
+from ponder.worlds.caves.terms import Room
 
 Grid = np.ndarray[Any, Any]
 

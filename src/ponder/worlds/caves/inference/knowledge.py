@@ -21,7 +21,8 @@ from ponder.worlds.caves.inference.grid import (
     place_of,
     room_at,
 )
-from ponder.worlds.caves.rules import FORWARD, GRAB, LEFT, RIGHT, SHOOT, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import FORWARD, GRAB, LEFT, RIGHT, SHOOT
 
 # The notes on a room. A calm room is one with no breeze.
 VISITED, BREEZY, SMELLY = 1, 2, 4

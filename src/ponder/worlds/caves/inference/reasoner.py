@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from ponder.core.errors import InputError
 from ponder.native.kernels import Call
 from ponder.native.workspace import Workspace
-from ponder.worlds.caves.cave import Room
 from ponder.worlds.caves.inference import odds
 from ponder.worlds.caves.inference.certainty import LACKS, MAY_GOLD, MAY_PIT, MAY_WALL, MAY_WUMPUS, Certainty
 from ponder.worlds.caves.inference.grid import NOWHERE, place_of, room_at
 from ponder.worlds.caves.inference.knowledge import SEEN, VISITED, Knowledge
-from ponder.worlds.caves.rules import ACTION_NAMES, ACTIONS, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import ACTION_NAMES, ACTIONS, Room
 
 SMALL_CAVE = 80  # rooms; up to here the interpreter takes less time than loading compiled code
 

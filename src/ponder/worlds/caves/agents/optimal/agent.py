@@ -19,7 +19,8 @@ from ponder.worlds.caves.agents.optimal.beliefs import (
 )
 from ponder.worlds.caves.agents.optimal.floor import HOME, Floor, Table, holds, room_of
 from ponder.worlds.caves.agents.optimal.policy import Entry, best_policy, best_policy_from
-from ponder.worlds.caves.rules import CLIMB, FORWARD, GRAB, SHOOT, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, SHOOT
 
 HEADINGS = ("right", "up", "left", "down")
 MISSING = -1

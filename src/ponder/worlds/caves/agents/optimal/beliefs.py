@@ -15,7 +15,7 @@ from ponder.worlds.caves.agents.optimal.memo import Memo
 from ponder.worlds.caves.cave import EAST
 from ponder.worlds.caves.inference import grid
 from ponder.worlds.caves.inference.counting import PitCounter
-from ponder.worlds.caves.rules import FORWARD, SHOOT
+from ponder.worlds.caves.terms import FORWARD, SHOOT
 
 FIRST_POSE = 4 * HOME + EAST
 

@@ -15,8 +15,8 @@ from typing import Any, Self
 import numpy as np
 
 from ponder.core import bits
-from ponder.worlds.caves.cave import STEP_X, STEP_Y, Room, Size
-from ponder.worlds.caves.rules import CLIMB, FORWARD, LEFT, RIGHT
+from ponder.worlds.caves.cave import STEP_X, STEP_Y, Size
+from ponder.worlds.caves.terms import CLIMB, FORWARD, LEFT, RIGHT, Room
 
 MOST_ROOMS = 16
 HOME = 0

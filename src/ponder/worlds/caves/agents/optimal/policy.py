@@ -17,7 +17,8 @@ from ponder.worlds.caves.agents.optimal.floor import MOST_ROOMS, Floor, Table
 from ponder.worlds.caves.agents.optimal.memo import Memo, new_memo
 from ponder.worlds.caves.agents.optimal.solving import BLANK, Expectimax
 from ponder.worlds.caves.inference.counting import PitCounter
-from ponder.worlds.caves.rules import CLIMB, CaveGame
+from ponder.worlds.caves.rules import CaveGame
+from ponder.worlds.caves.terms import CLIMB
 from ponder.worlds.caves.wumpus import Wumpus
 
 _building = threading.Lock()

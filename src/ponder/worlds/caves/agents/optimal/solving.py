@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ponder.worlds.caves.agents.optimal.beliefs import Belief, Odds, key_of, moved, pitless
 from ponder.worlds.caves.agents.optimal.floor import Floor, Table, room_of
 from ponder.worlds.caves.agents.optimal.memo import Memo
-from ponder.worlds.caves.rules import CLIMB, FORWARD, SHOOT
+from ponder.worlds.caves.terms import CLIMB, FORWARD, SHOOT
 from ponder.worlds.caves.wumpus import Wumpus
 
 TIE = 1e-9  # points; a smaller gain is rounding
