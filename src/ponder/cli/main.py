@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from ponder.cli import check, compare, demo, generate, listing, new, play, serve, solve, split, train
-from ponder.cli import grade
+from ponder.cli import grade, gradescope
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain
@@ -41,6 +41,7 @@ app.command(run_command.run)
 app.command(compare.compare)
 app.command(train.train)
 app.command(grade.grade)
+app.command(gradescope.gradescope)
 app.command(play.play)
 app.command(serve.serve)
 app.command(generate.generate)
