@@ -1,4 +1,4 @@
-"""Tells which of a submission's files is the agent. It reads them as text, so a syntax error hides nothing."""
+"""Tells which of a submission's files is the agent, by their text, so a syntax error hides nothing."""
 
 import re
 from pathlib import PurePosixPath
@@ -21,7 +21,7 @@ def defines_agent(source: bytes) -> bool:
 
 
 def is_starter(name: str, source: bytes) -> bool:
-    """Whether a course handed this file out. UC Irvine's Agent.py is a base class, and Wampa World's is not."""
+    """Whether a course handed this file out. UC Irvine's Agent.py is only a base class."""
     is_base_class = name.lower() == "agent.py" and b"getAction" in source
     return (is_base_class or name.lower() in STARTER_NAMES) and not defines_agent(source)
 

@@ -1,4 +1,4 @@
-"""Reads what a student handed in, within limits and through no link. Every error is worded for the student."""
+"""Reads what a student handed in, within limits and through no link. Errors are worded for the student."""
 
 import io
 import os

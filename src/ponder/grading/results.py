@@ -129,7 +129,7 @@ def _world(assignment: Assignment) -> str:
 
 
 def page_names(names: Sequence[str]) -> dict[str, str]:
-    """By submission: a name that any file system takes, and that differs from the others in more than case."""
+    """By submission: a name that any file system takes, unlike the others in more than case."""
 
     def safe(name: str) -> str:
         letters = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", name)).lstrip(".-")
