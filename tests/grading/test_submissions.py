@@ -112,9 +112,9 @@ def test_one_students_folder_or_zip_is_one_submission(tmp_path, unpack, files, a
 
 
 def test_a_broken_file_beside_an_agent_is_another_students(tmp_path):
-    written(tmp_path, {"ada.py": ACT, "bob.py": "(", "results/old.py": ACT})
+    written(tmp_path, {"agent.py": ACT, "bob.py": "(", "results/old.py": ACT})
     assert [each.name for each in find_submissions(tmp_path, [], [tmp_path / "results"])] == [
-        "ada.py",
+        "agent.py",
         "bob.py",
     ]
 

@@ -89,6 +89,8 @@ class Contents:
     def add_from_zip(self, archive: zipfile.ZipFile, inside: tuple[str, ...], place: PurePosixPath) -> None:
         """The file or folder at `inside`."""
         for member in archive.infolist():
+            if inside and inside[-1] not in member.filename:  # far quicker, in a whole class's zip
+                continue
             if (parts := parts_of(member))[: len(inside)] != inside or not parts:
                 continue
             parts = parts[len(inside) :]

@@ -18,7 +18,7 @@ def gradebook(records: Sequence[Mapping[str, Any]], pages: Mapping[str, str]) ->
     parts = [item["name"] for item in records[0]["items"]] if records else []
     heading = ["submission", *["points", "out_of"] * bool(parts), *(f"points: {each}" for each in parts)]
     heading += ["rank", "group", "mean", "sd", "ci_low", "ci_high", "trials", "faults", "problem", "page"]
-    rows = (
+    rows: Iterable[list[Any]] = (
         [
             record["submission"],
             *[record["points"], record["most_points"]] * bool(parts),
@@ -33,7 +33,7 @@ def gradebook(records: Sequence[Mapping[str, Any]], pages: Mapping[str, str]) ->
         for record in records
     )
     # All text is in quotes, for the spreadsheets that split at semicolons.
-    cells = ([*map(_cell, row)] for row in [heading, *rows])
+    cells = ([*map(_cell, row)] for row in itertools.chain([heading], rows))
     return _written(cells, csv.QUOTE_NONNUMERIC).encode("utf-8-sig", "backslashreplace")
 
 

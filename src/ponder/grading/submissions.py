@@ -38,8 +38,8 @@ def find_submissions(path: Path, notes: list[str], leave_out: Sequence[Path] = (
         raise InputError(f"{path} has no submissions. {why}")
     if found != [whole]:
         notes += passed_over
-    elif whole.is_folder:
-        notes.append(f"{path} holds one agent and its files, so it is graded as one submission.")
+    else:
+        notes.append(f"{path} holds no more than one agent, so it is graded as one submission.")
     return sorted(found, key=lambda each: each.name)
 
 
@@ -87,7 +87,7 @@ def _has_several_students(level: Sequence[Submission], whole: Submission) -> boo
 
 
 def _is_one_students(level: Sequence[Submission]) -> bool:
-    """Whether there is just one agent, which has a course's name, is in src, or imports what lies by it."""
+    """Whether there is just one agent, which is in src, or lies beside a course's files or its imports."""
     attempts = _attempts(level)
     if not (only := next(attempts, None)) or next(attempts, None):
         return False
@@ -95,7 +95,8 @@ def _is_one_students(level: Sequence[Submission]) -> bool:
         return only.name.lower() == "src"
     imported = {name for source in _files_of(only).values() for name in agent_choice.imports_of(source)}
     beside = {each.name.removesuffix(".py") for each in level if each is not only}
-    return bool(beside) and (only.name.lower() in agent_choice.COURSE_NAMES or bool(imported & beside))
+    has_starters = any(each.name.lower() in agent_choice.STARTER_NAMES for each in level if each is not only)
+    return has_starters or bool(imported & beside)
 
 
 def _without_starters(level: Sequence[Submission], notes: list[str]) -> list[Submission]:

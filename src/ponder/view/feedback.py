@@ -75,7 +75,7 @@ def _faults(record: Record, incidents: Sequence[Incident], fault_score: float) -
     if record["stopped"]:
         yield tag("p", _cut(record["stopped"]))
     for outcome, message, trace, trial, times in incidents[:MOST_INCIDENTS]:
-        yield tag("h3", f"{outcome}, in trial {trial}" + f" and {times - 1:,} more" * (times > 1))
+        yield tag("h3", f"{outcome}, " + f"{times:,} times, first " * (times > 1) + f"in trial {trial}")
         yield tag("p", _cut(message))
         if trace:
             yield tag("pre", _cut(trace))
