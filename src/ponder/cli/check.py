@@ -13,7 +13,7 @@ from ponder.core import files
 from ponder.core.errors import InputError
 from ponder.view.text import count
 
-PUBLIC_SEED, PUBLIC_TRIALS = 0, 100
+PUBLIC_SEED, PUBLIC_TRIALS, PUZZLE_TRIALS, PUZZLE_STEPS = 0, 100, 10, 2000
 
 
 def check(
@@ -33,7 +33,9 @@ def check(
         int, Parameter(help="The most states of your game to examine. Default: 20000.")
     ] = 20_000,
     seconds: Annotated[float, Parameter(help="The most time to spend on them. Default: 10.")] = 10,
-    trials: Annotated[int | None, Parameter(help="How many episodes your agent plays. Default: 100.")] = None,
+    trials: Annotated[
+        int | None, Parameter(help="Your agent's episodes. Default: 100, or 10 of a puzzle.")
+    ] = None,
     map: MapName = None,
     steps: Steps = None,
     opponent: Annotated[str | None, Parameter(help="Whom your agent plays, in a game for several.")] = None,
@@ -80,9 +82,12 @@ def _check_agent(
     """Grades it as an instructor would, but on trials that anyone can see."""
     from ponder.grading.feedback import feedback_of
     from ponder.grading.grade import grade
+    from ponder.worlds.catalog import find_world
 
     if options["trials"] is None and options["map"] is None:
-        options["trials"] = PUBLIC_TRIALS
+        options["trials"] = PUBLIC_TRIALS if find_world(world).episodes else PUZZLE_TRIALS
+    if options["steps"] is None and not find_world(world).episodes:
+        options["steps"] = PUZZLE_STEPS  # an agent that is lost would wander for minutes
     seed = settings.pop("seed", PUBLIC_SEED)
     grades = grade(world, file, trust=True, seed=seed, settings=settings, **options)
     (record,), (marks,) = grades.records, grades.marks

@@ -10,7 +10,7 @@ from ponder.view.text import count, printable
 
 def feedback_of(marks: Marks) -> str:
     """Its outcomes, its faults with their tracebacks, its methods' results, and what it printed."""
-    outcomes = ", ".join(f"{times:,} {name}" for name, times in Counter(marks.outcomes).most_common())
+    outcomes = ", ".join(f"{name} ({times:,})" for name, times in Counter(marks.outcomes).most_common())
     parts = [f"{count(len(marks.outcomes), 'episode')}: {outcomes or 'none was played'}."]
     parts += map(_incident, marks.incidents)
     if marks.stopped:

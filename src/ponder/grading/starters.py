@@ -6,6 +6,7 @@ import random
 import reprlib
 import shlex
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -64,7 +65,7 @@ def new(
         text = Template(template.read_text(encoding="utf-8")).substitute(words)
     else:
         words |= {"name": _in_docstring(found.name), "summary": _in_docstring(found.summary)}
-        text = STARTER.substitute(words | _parts(*stage.start(0)))
+        text = STARTER.substitute(words | _parts(*stage.start(0), found.percept_note))
     files.write_new(path, text.encode())
     return path
 
@@ -81,23 +82,28 @@ def _in_docstring(text: str) -> str:
     return text.replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _parts(game: Any, start: Any) -> dict[str, str]:
+def _parts(game: Any, start: Any, note: str) -> dict[str, str]:
     states = list(_states(game, start))
     if not states:
         raise InputError("The game ends before an agent can act, so there is nothing to start from.")
     legal = [[name_of(game, action) for action in game.actions(state)] for state in states]
-    names = list(dict.fromkeys(name for each in legal for name in each))
+    declared = [name_of(game, action) for action in getattr(game, "all_actions", tuple)()]
+    names = list(dict.fromkeys(chain(declared, *legal)))
     always = [name for name in names if all(name in each for each in legal)]
     named = ", ".join(map(repr, names[:MOST_NAMED])) + (", ..." if len(names) > MOST_NAMED else "")
     rng = "        self.rng = rng  # a seeded random.Random"
     if hasattr(game, "percept"):
-        lines = [*_described("The percept", game.percept(states[0])), f"Actions: {named}."]
+        lines = [
+            *_described("The percept", game.percept(states[0])),
+            *note.splitlines(),
+            f"Actions: {named}.",
+        ]
         if always != names:
             lines.append("Not every action is legal at every turn, and an illegal one is a fault.")
         parts = {"constants": f"\nACTIONS = {always or legal[0]!r}\n", "parameters": "rng", "fields": rng}
         parts["choices"] = "ACTIONS"
     else:
-        lines = [*_described("Nothing is hidden: the percept is the state. It", states[0])]
+        lines = [*_described("The percept, which is the whole state,", states[0]), *note.splitlines()]
         lines += [f"Actions: {named}.", "self.game.result(percept, action) is the state after one."]
         parts = {"constants": "", "parameters": "game, rng", "choices": "list(self.game.actions(percept))"}
         parts["fields"] = f"        self.game = game  # the rules\n{rng}"
@@ -122,7 +128,7 @@ def _described(subject: str, percept: Any) -> list[str]:
     if dataclasses.is_dataclass(percept):
         names = [each.name for each in dataclasses.fields(percept)]
     if not names:
-        return [f"{subject} is {_example(percept)}."]
+        return [f"{subject} is: {_example(percept)}."]
     return [f"{subject} has:", *(f"  percept.{name}: {_example(getattr(percept, name))}" for name in names)]
 
 

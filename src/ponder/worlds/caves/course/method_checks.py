@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from ponder.worlds.caves.terms import Room
 from ponder.worlds.caves.course import method_calls as calls
 from ponder.worlds.caves.course import method_words as words
 from ponder.worlds.caves.course.situations import DEGREES, Situation
 from ponder.worlds.caves.course.utils import get_direction, room_ahead
-from ponder.worlds.caves.terms import ACTION_NAMES
+from ponder.worlds.caves.terms import ACTION_NAMES, Room
 
 Ask = Callable[..., Any]
 
@@ -73,7 +72,8 @@ def required_conclusions(now: Situation) -> dict[str, set[Room]]:
         kb.safe_rooms |= near
     if "bump" in now.percepts:
         kb.walls.add(room_ahead(agent.loc, DEGREES[kb.bump[agent.loc]]))
-    if not (kb.scream and kb.stench):  # the assignment does not say how the Wampa's death is recorded
+    # The assignment does not say how the Wampa's death is recorded, so nothing may rest on that.
+    if near & agent.frontier() and not (kb.scream and kb.stench):
         worlds = agent.find_model_of_KB(agent.enumerate_possible_worlds())
         for room in near & agent.frontier():
             if agent.entails(worlds, "pit_in_room", room):
@@ -95,7 +95,7 @@ def inference(ask: Ask, now: Situation, method: str) -> list[str]:
     found, kb, wrong = _kb(ask(calls.kb_after, now.data, method)), now.agent.KB, []
     required = required_conclusions(now)
     required["safe_rooms"] = (required["safe_rooms"] | kb.safe_rooms) - found["walls"]
-    required["safe_rooms"] -= set(filter(now.is_wall, kb.safe_rooms))
+    required["safe_rooms"] -= {room for room in kb.safe_rooms if now.is_wall(room)}
     follows: dict[str, Callable[[Room], bool]] = {
         "safe_rooms": now.is_harmless,
         "walls": now.is_wall,

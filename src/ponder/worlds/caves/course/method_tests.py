@@ -1,7 +1,7 @@
 """Tests each method of a student's Wampa World agent, on knowledge bases that a seed generates."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, zip_longest
@@ -13,9 +13,10 @@ from ponder.worlds.caves.course import method_checks as checks
 from ponder.worlds.caves.course.method_checks import Ask
 from ponder.worlds.caves.course.method_words import WrongAnswerError, situation_in_words
 from ponder.worlds.caves.course.model_checking import QUERIES
-from ponder.worlds.caves.course.situations import Situation, Walk, random_turns
+from ponder.worlds.caves.course.situations import Situation, Turn, Walk, random_turns
 
-WALKS, CASES, GAMES, MOVES_A_GAME, MOST_FAULTS = 40, 40, 10, 25, 3
+CASES, GAMES, MOVES_A_GAME, MOST_FAULTS = 40, 10, 25, 3
+FEWEST_WALKS, MOST_WALKS, EXAMPLES_OF_EACH = 25, 500, 2
 
 
 class Question(NamedTuple):
@@ -93,8 +94,7 @@ def _quoted(fault: Fault) -> str:
 @lru_cache(maxsize=4)  # a whole class gets the same
 def cases_of(seed: int) -> dict[str, Sequence[Case]]:
     chance = random.Random(f"methods {seed}")  # text is hashed, so a case tells nothing of the seed
-    turns = list(random_turns(chance, WALKS))
-    arrived, recorded, inferred = zip(*turns, strict=True)
+    arrived, recorded, inferred = zip(*_enough_turns(chance), strict=True)
     # Only before inference does the frontier have rooms that are consistent with nothing.
     undecided = [each for each in recorded if each.agent.frontier() and not each.agent.KB.scream]
 
@@ -133,8 +133,30 @@ def cases_of(seed: int) -> dict[str, Sequence[Case]]:
     }
 
 
+def _enough_turns(chance: random.Random) -> list[Turn]:
+    """Walks on until even the rare conclusions, such as a pit, have been drawn a few times."""
+    turns: list[Turn] = []
+    drawn = Counter[str]()
+    for walks in range(1, MOST_WALKS + 1):
+        for turn in random_turns(chance):
+            turns.append(turn)
+            drawn.update(_conclusions(turn.recorded))
+        if walks >= FEWEST_WALKS and min(drawn.values()) >= EXAMPLES_OF_EACH:
+            break
+    return turns
+
+
+def _conclusions(now: Situation) -> dict[str, bool]:
+    required = {name: bool(rooms) for name, rooms in checks.required_conclusions(now).items()}
+    return required | {"death": bool(now.agent.KB.scream and now.agent.KB.stench)}
+
+
 def _sensation(now: Situation) -> Hashable:
-    return tuple(now.percepts), now.agent.loc in now.agent.KB.visited_rooms
+    """What is sensed that the KB does not hold yet."""
+    kb, room = now.agent.KB, now.agent.loc
+    held = room in kb.stench, room in kb.breeze, kb.gasp, False, kb.scream
+    news = (sense for sense, is_held in zip(now.percepts, held, strict=True) if sense and not is_held)
+    return *news, room in kb.visited_rooms
 
 
 def _evidence(now: Situation) -> Hashable:
@@ -148,8 +170,7 @@ def _frontier_and_walls(now: Situation) -> Hashable:
 
 def _lesson(now: Situation) -> Hashable:
     kb = now.agent.KB
-    learnt = tuple(map(bool, checks.required_conclusions(now).values()))
-    return learnt, now.agent.loc in kb.breeze | kb.stench, bool(kb.scream and kb.stench)
+    return *_conclusions(now).values(), now.agent.loc in kb.breeze | kb.stench
 
 
 def _choices(now: Situation) -> Hashable:

@@ -4,10 +4,10 @@ import reprlib
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from ponder.worlds.caves.cave import Room
 from ponder.worlds.caves.course.model_checking import World
 from ponder.worlds.caves.course.situations import Situation
 from ponder.worlds.caves.course.utils import get_direction
+from ponder.worlds.caves.terms import Room
 
 MOST_LISTED = 6
 

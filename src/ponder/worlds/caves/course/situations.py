@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ponder.worlds.caves.cave import Room
 from ponder.worlds.caves.course import method_calls
 from ponder.worlds.caves.course.model_checking import Agent, World, worlds_over
 from ponder.worlds.caves.course.pilot import Pilot
 from ponder.worlds.caves.course.utils import room_ahead
-from ponder.worlds.caves.rules import ACTION_NAMES
+from ponder.worlds.caves.terms import ACTION_NAMES, Room
 from ponder.worlds.caves.wampa import Wampa
 
 SIZES = ((3, 3), (4, 3), (3, 4), (4, 4), (5, 4))
 LARGEST_FRONTIER, LONGEST_WALK = 6, 60
+FINDING_THE_CORNER = ("left", "forward", "left", "forward")  # with fewer rooms in doubt, more can be proved
 WANDERING = 0.15
 """How often a walk takes any safe action, in place of the best."""
 
@@ -48,8 +48,8 @@ class Situation:
         other.agent.KB.pits, other.agent.KB.wampa = set(), None
         return other
 
-    def size(self) -> tuple[int, int]:
-        return len(self.agent.KB.visited_rooms), len(self.agent.frontier())
+    def size(self) -> tuple[int, ...]:
+        return len(self.agent.KB.visited_rooms), len(self.agent.frontier()), -self.percepts.count(None)
 
     # All that follows from the KB, by more than the assignment asks: (0, 0) is a corner, a bump shows a
     # whole side, and every breeze has a cause. Whatever a student concludes must be among it.
@@ -125,14 +125,14 @@ class Walk:
         self.pilot.follow(number, self.game.percept(self.state))
 
 
-def random_turns(chance: random.Random, walks: int) -> Iterator[Turn]:
-    for _ in range(walks):
-        walk = Walk(chance)
-        for turn in walk.turns():
-            yield turn
-            action = walk.agent.choose_next_action()
-            if action is None or walk.agent.KB.target:  # what a shot in the dark teaches is in no field
-                break
-            if action != "grab" and chance.random() < WANDERING:
-                action = chance.choice(walk.agent.all_safe_next_actions())
-            walk.take(action)
+def random_turns(chance: random.Random) -> Iterator[Turn]:
+    """Those of one walk."""
+    walk, opening = Walk(chance), iter(chance.choice([(), FINDING_THE_CORNER]))
+    for turn in walk.turns():
+        yield turn
+        action = walk.agent.choose_next_action()
+        if action is None or walk.agent.KB.target:  # what a shot in the dark teaches is in no field
+            return
+        if action != "grab" and chance.random() < WANDERING:
+            action = chance.choice(walk.agent.all_safe_next_actions())
+        walk.take(next(opening, action))
