@@ -48,6 +48,7 @@ def test_methods_earn_points_whole_or_in_part(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("", "is empty"),
         ("replay = true", "Did you mean 'replays'"),
         ("\nreplays = yes", "line 2"),
         ("replays = 'no'", "true or false"),

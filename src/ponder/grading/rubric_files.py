@@ -36,6 +36,8 @@ def _within(place: str) -> Iterator[None]:
 
 
 def _rubric(top: Table) -> Rubric:
+    if not top:
+        raise InputError("It is empty. To grade with no points, give no rubric.")
     _check_keys(top, TOP_KEYS)
     if top.get("format", FORMAT) != FORMAT:
         raise InputError(f"format is {top['format']!r}, and this Ponder reads format {FORMAT}.")
@@ -89,7 +91,7 @@ def _method(table: Table) -> ByMethod:
 
 
 def _scale(table: Table) -> Scale:
-    pairs, between = table["thresholds"], _text(table.get("between", "steps"), "between")
+    pairs, between = table["thresholds"], _text(table.get("between", "steps"), "between").lower()
     if between not in ("steps", "line"):
         raise unknown("`between`", between, ["steps", "line"])
     if not (pairs and isinstance(pairs, list) and all(isinstance(x, list) and len(x) == 2 for x in pairs)):
