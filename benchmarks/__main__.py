@@ -10,6 +10,7 @@ from benchmarks import (
     connect4,
     dqn,
     game2048,
+    grading,
     mcts,
     npuzzle,
     q_learning,
@@ -49,6 +50,8 @@ BENCHMARKS = {
         user_games.speed_up,
         startup.commands,
         viewer.viewer,
+        grading.overhead,
+        grading.whole_class,
     ]
 }
 

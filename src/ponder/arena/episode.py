@@ -40,6 +40,9 @@ class PuzzleEpisode:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._puzzle, name)
 
+    def __reduce__(self) -> tuple[type, tuple[Any]]:
+        return PuzzleEpisode, (self._puzzle,)
+
     def is_over(self, state: Any) -> bool:
         return self._puzzle.is_goal(state) or not any(True for _ in self._puzzle.actions(state))
 

@@ -1,5 +1,6 @@
 """Ponder's end of a student's process: starts it, sends it orders, and waits no longer than it may take."""
 
+import inspect
 import json
 import os
 import pickle
@@ -12,7 +13,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import IO, Any
 
 import cloudpickle
@@ -43,7 +44,16 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, type) and is_built_in(value) and value.__name__.endswith("Percept"):
             return guest.percept_class, (value.__name__, value._fields)  # type: ignore[attr-defined]
-        return super().reducer_override(value)
+        module = inspect.getmodule(value) if isinstance(value, type | FunctionType) else None
+        if module is None or (getattr(module, "__file__", None) or sandboxes.PYTHON).startswith(
+            tuple(sandboxes.visible())
+        ):
+            return super().reducer_override(value)
+        cloudpickle.register_pickle_by_value(module)  # the instructor's own file is out of the guest's reach
+        try:
+            return super().reducer_override(value)
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 class Channel:

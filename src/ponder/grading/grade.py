@@ -3,7 +3,7 @@
 import hashlib
 import math
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from os import PathLike
@@ -76,7 +76,7 @@ def grade(
         for each in (folder, rubric, assignment.map, *_code_files(assignment))
         if each and Path(each).exists()
     ]
-    found = find_submissions(Path(submissions), notes, [*map(Path, hidden), *[folder] * bool(folder)])  # type: ignore[list-item]
+    found = find_submissions(Path(submissions), notes, [*map(Path, hidden)])
     notes += assignment.stage.skipped
     with ExitStack() as stack:
         secret = [Path(submissions), *map(Path, hidden)]
@@ -187,7 +187,7 @@ def _code_files(assignment: Assignment) -> list[Path]:
     """The instructor's own game and opponent."""
     game = user_code.split_reference(str(assignment.world))
     rival = FILE.fullmatch(assignment.opponent)
-    return [*(game or ())[:1], *([Path(rival["path"]).expanduser()] if rival else [])]  # type: ignore[list-item]
+    return [*(game or ())[:1], *([Path(rival["path"]).expanduser()] if rival else [])]
 
 
 def _described(assignment: Assignment) -> dict[str, Any]:
@@ -217,7 +217,7 @@ def _mark_all(
     sandbox: str,
     cores: int,
     on_progress: Progress | None,
-) -> Iterator[Marks]:
+) -> Generator[Marks, None, None]:
     if min(cores, len(waiting)) <= 1:
         yield from (mark(assignment, *each, sandbox, on_progress) for each in waiting)
         return

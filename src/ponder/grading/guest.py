@@ -60,6 +60,10 @@ class Guest:
         self._class.prepare()
         return DATA + json.dumps(self._class.wants_game)
 
+    def receive(self, thing: Any) -> str:
+        """Unpickling it has imported its modules."""
+        return DONE
+
     def begin(self, seat: int, seed: int, game: Any, is_first: bool) -> str:
         if is_first:
             self._forget_last_episode()
@@ -83,7 +87,7 @@ class Guest:
             return LITERAL + ascii(answer)
         with suppress(TypeError):
             return LITERAL + ascii(_literal(answer))
-        names = [repr(answer)]
+        names = [repr(answer).partition(" at 0x")[0]]
         if isinstance(answer, enum.Enum):
             names += [answer.name, str(answer), *[answer.value] * isinstance(answer.value, str)]
         with suppress(Exception):
@@ -160,8 +164,13 @@ class _SeedingNumpy:
         spec: Any = name == "numpy.random" and importlib.machinery.PathFinder.find_spec(name, path)
         if spec:
             run = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: run(module) or seed_numpy()
+            spec.loader.exec_module = lambda module: _then_seed(run, module)
         return spec or None
+
+
+def _then_seed(run: Callable[[Any], None], module: Any) -> None:
+    run(module)
+    seed_numpy()
 
 
 def main(channel: int, log: int, traces: int, folder: str) -> None:

@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -53,13 +53,13 @@ class Lodging:
             for each in [home, *home.rglob("*")]:
                 os.chown(each, user, user, follow_symlinks=False)
         terms = terms_of(sandbox, user, allowance.megabytes)
-        self._start = lambda: Channel(sandbox, terms, home, file.parent, log)
+        self._start = partial(Channel, sandbox, terms, home, file.parent, log)
         self._home, self._load_order, self.allowance = home, ("load", brief, file.name), allowance
         self._own_size = _size_of(home)
         self._channel: Channel | None = None
         self._earlier = self._episode_began = self._next_review = self._load_seconds = 0.0
         self._is_new_episode, self._wants_game = True, False
-        self.failed_loads = 0
+        self.failed_loads, self._introduced = 0, set[type]()
 
     def seconds(self) -> float:
         return self._earlier + (self._channel.clock.read() if self._channel else 0)
@@ -70,6 +70,7 @@ class Lodging:
             return self._channel
         self._earlier, self._channel = self.seconds(), None
         self._channel = channel = self._start()
+        self._introduced.clear()
         self._episode_began, self.failed_loads = self.seconds(), self.failed_loads + 1
         try:
             self._wants_game = self._data(channel.request(self._load_order, LOAD_SECONDS)) is True
@@ -89,18 +90,27 @@ class Lodging:
     def begin(self, seat: int, seed: int, game: Any) -> None:
         order = "begin", seat, seed, game if self._wants_game else None, self._is_new_episode
         self._is_new_episode = False
+        self._introduce(order[3])
         # An agent that has changed its modules is loaded again first.
         self.channel().request(order, self.allowance.move_seconds + 2 * self._load_seconds)
 
     def act(self, seat: int, percept: Any) -> Any:
         channel = self._channel
         assert channel
+        if type(percept) not in self._introduced:
+            self._introduce(percept)
         reply = channel.request(("act", seat, percept), self.allowance.move_seconds)
         self.review()
         try:
             return _answer(reply) if len(reply) <= LONGEST_ANSWER else Named(("(a very long answer)",))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             raise channel.garbled() from None
+
+    def _introduce(self, thing: Any) -> None:
+        """The first of a kind may need NumPy or a world imported, which must not count as a move's time."""
+        if type(thing) not in self._introduced:
+            self.channel().request(("receive", thing), LOAD_SECONDS)
+            self._introduced.add(type(thing))
 
     def ask(self, function: Callable[..., Any], *arguments: Any) -> Any:
         self.next_episode()

@@ -115,7 +115,10 @@ def _episodes(assignment: Assignment, lodging: Lodging, actions: list[Any]) -> I
         for trial, start in enumerate(assignment.starts()):
             yield lambda: alone.row(trial, *start, player)[:3]  # noqa: B023
         return
-    makers = [lambda: RemotePlayer(lodging, next(seats)), partial(Entry(assignment.opponent).player, stage)]
+    makers: list[Callable[[], Player]] = [
+        lambda: RemotePlayer(lodging, next(seats)),
+        partial(Entry(assignment.opponent).player, stage),
+    ]
     match = Match(stage, makers, assignment.steps, None)
 
     def play(trial: int) -> Result:

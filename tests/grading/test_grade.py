@@ -1,0 +1,149 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+import ponder
+
+EXAMPLES, STUDENTS = (
+    Path(__file__).parents[2] / "examples",
+    Path(__file__).parents[1] / "worlds/caves/students",
+)
+DICE = """
+import random
+
+class Dice:
+    def __init__(self, rng):
+        self.rng = rng
+
+    def act(self, percept):
+        import numpy
+        total = random.randrange(4) + numpy.random.randint(4) + self.rng.randrange(4)
+        return ["left", "forward", "climb", "grab"][total % 4]
+"""
+REMEMBERING = """
+SEEN = []
+
+class Remembering:
+    def act(self, percept):
+        if percept.stench:
+            SEEN.append(1)
+        return "climb" if len(SEEN) > 2 or not percept.stench else "left"
+"""
+ANY_MOVE = """
+class Any:
+    def __init__(self, game, rng):
+        self.game, self.rng = game, rng
+
+    def act(self, state):
+        return self.rng.choice(list(self.game.actions(state)))
+"""
+TOWARDS = """
+class Towards:
+    def act(self, percept):
+        (row, column), (to_row, to_column) = percept.bot, percept.button
+        if row != to_row and percept.open[row + (1 if to_row > row else -1), column]:
+            return "down" if to_row > row else "up"
+        return "right" if to_column > column else "left"
+"""
+CASES = {
+    "MyAI": ("wumpus", STUDENTS / "wumpus" / "MyAI.py", {}),
+    "course agent": ("wampa", STUDENTS / "wampa" / "agent.py", {"settings": {"size": "3x3"}}),
+    "three generators": ("wumpus", DICE, {}),
+    "globals": ("wumpus", REMEMBERING, {}),
+    "ship": ("ship", TOWARDS, {"settings": {"size": 8}}),
+    "planes": ("tensor-wumpus", "class A:\n def act(self, percept): return percept.gold.argmax() % 4", {}),
+    "puzzle": ("npuzzle", ANY_MOVE, {"settings": {"size": "2x2"}, "steps": 20}),
+    "a user's game for two": (str(EXAMPLES / "pig.py"), ANY_MOVE, {}),
+    "a user's hidden game": (str(EXAMPLES / "doors.py"), EXAMPLES / "listener.py", {}),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_an_honest_agent_scores_as_in_compare(case, tmp_path, sandbox):
+    world, agent, options = CASES[case]
+    file = tmp_path / (agent.name if isinstance(agent, Path) else "mine.py")
+    file.write_text(agent.read_text() if isinstance(agent, Path) else agent)
+    rivals = ["random"] * ("two" in case)
+    compared = ponder.compare(world, [file, *rivals], trials=40, seed=9, threads=1, **options)
+    grades, columns = ponder.grade(world, file, trials=40, seed=9, **options), compared.columns()
+    assert not grades.marks[0].incidents
+    assert grades.marks[0].scores == columns["score"][columns["agent"] == str(file)].tolist()
+    assert len(set(grades.marks[0].scores)) > 1
+    for key in "mean", "sd", "ci", "outcomes":
+        assert grades.records[0][key] == compared.records[0][key]
+
+
+def test_wampas_world_gives_nothing_away(tmp_path, sandbox):
+    source = (STUDENTS / "wampa" / "agent.py").read_text()
+    source += """
+class Agent(Agent):
+    def choose_next_action(self):
+        import gc
+        found = [each for each in gc.get_objects() if type(each).__name__ in ("Wampa", "State")]
+        print(sorted(vars(self.world)), found)
+        return self.world.pits
+"""
+    (tmp_path / "agent.py").write_text(source)
+    (marks,) = ponder.grade("wampa", tmp_path / "agent.py", trials=1).marks
+    assert marks.output.endswith("['agent', 'is_playing', 'percept', 'room'] []\n")
+    assert "hidden from agents" in marks.incidents[0].message
+
+
+def test_grading_resumes_after_a_kill_which_leaves_no_process(tmp_path, ponder_, sandbox):
+    (folder := tmp_path / "class").mkdir()
+    shutil.copy(EXAMPLES / "dasher.py", folder / "a.py")
+    (folder / "b.py").write_text("class A:\n def act(self, percept):\n  while True: pass")
+    line = [
+        "grade",
+        "wumpus",
+        folder,
+        "--trials=20",
+        "--move-seconds=60",
+        "--out",
+        out := tmp_path / "out",
+        "--json",
+    ]
+    with psutil.Popen(
+        [sys.executable, "-m", "ponder", *line, "--threads=2"], stderr=subprocess.DEVNULL
+    ) as grading:
+        while not list(out.glob("marks/*.json")):
+            assert grading.poll() is None
+            time.sleep(0.05)
+        time.sleep(1)
+        family = grading.children(recursive=True)
+        assert any("guest" in " ".join(each.cmdline()) for each in family)
+        grading.kill()
+    deadline = time.monotonic() + 20
+    while any(each.is_running() and each.status() != "zombie" for each in family):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+    (first,) = out.glob("marks/*.json")
+    saved, seed = first.stat().st_mtime_ns, json.loads((out / "assignment.json").read_text())["seed"]
+    shutil.copy(folder / "a.py", folder / "b.py")
+    a, b = ponder_(*line).records
+    assert (first.stat().st_mtime_ns, a["mean"]) == (saved, b["mean"])
+    assert [each.name for each in out.rglob("*") if each.is_file() and seed in each.read_text()] == [
+        "assignment.json"
+    ]
+    assert "differs in: trials" in ponder_(*line[:3], *line[4:], "--trials=21").errors
+
+
+def test_a_stored_grading_of_format_1_resumes(tmp_path, sandbox):
+    stored = Path(__file__).parent / "stored" / "format-1"
+    shutil.copytree(stored / "results", tmp_path / "out")
+    (marks,) = ponder.grade("wumpus", stored / "class", trials=5, out=tmp_path / "out").marks
+    assert marks.seconds == json.loads(next(stored.glob("results/marks/*")).read_text())["seconds"]
+
+
+def test_a_strangers_folder_is_left_alone(tmp_path):
+    (tmp_path / "thesis.tex").write_text("")
+    with pytest.raises(ponder.InputError, match="holds something else"):
+        ponder.grade("wumpus", EXAMPLES / "dasher.py", out=tmp_path, trust=True)
+    assert [each.name for each in tmp_path.iterdir()] == ["thesis.tex"]
