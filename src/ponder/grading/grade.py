@@ -114,6 +114,7 @@ def grade(
             records = results.records_of(assignment, all_marks, scheme, fault_score)
             if folder:
                 results.publish(folder, assignment, all_marks, records, scheme, fault_score)
+    notes += scheme.notes(all_marks)
     if sandbox != TRUST and abs(assignment.seed) < GUESSABLE_SEEDS and not assignment.map:
         notes.append("A submission could guess so short a seed. Leave --seed out to draw a secret one.")
     return Grades(records, all_marks, assignment, scheme, sandbox, notes)
