@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from ponder.core.plan import Plan
     from ponder.core.values import replace
     from ponder.grading.grade import grade
+    from ponder.grading.gradescope import gradescope
     from ponder.grading.starters import new
     from ponder.native.marks import compiled
 
@@ -79,6 +80,7 @@ __getattr__ = lazy.exports(
         "core.plan": "Plan",
         "core.values": "replace",
         "grading.grade": "grade",
+        "grading.gradescope": "gradescope",
         "grading.starters": "new",
         "native.marks": "compiled",
         "worlds": "worlds",
@@ -135,6 +137,7 @@ __all__ = [
     "compiled",
     "generate",
     "grade",
+    "gradescope",
     "incremental",
     "judge",
     "load",

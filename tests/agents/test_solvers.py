@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 import math
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ def test_random_graphs_against_relaxation(solver, dtype, seed):
     least = costs_to_goal(weights, goals)[0]
     plan, twin = (solver.solve(kind(*fields)) for kind in (Graph, CompiledGraph))
 
-    assert {**vars(plan), "seconds": 0} == {**vars(twin), "seconds": 0}
+    assert dataclasses.replace(plan, seconds=0) == dataclasses.replace(twin, seconds=0)
     if isinstance(solver, ponder.Beam):
         assert plan.status != "unsolvable"
     else:

@@ -147,3 +147,15 @@ def test_a_strangers_folder_is_left_alone(tmp_path):
     with pytest.raises(ponder.InputError, match="holds something else"):
         ponder.grade("wumpus", EXAMPLES / "dasher.py", out=tmp_path, trust=True)
     assert [each.name for each in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_regrading_one_student_keeps_the_others(tmp_path, sandbox):
+    (folder := tmp_path / "class").mkdir()
+    (folder / "a.py").write_text("class A:\n def act(self, percept): return 'climb'")
+    (folder / "b.py").write_text("class A:\n def act(self, percept): return 'fly'")
+    ponder.grade("wumpus", folder, trials=2, out=tmp_path / "out", threads=1)
+    (folder / "b.py").write_text("import ponder\n" + (folder / "a.py").read_text())
+    grades = ponder.grade("wumpus", folder / "b.py", trials=2, out=tmp_path / "out")
+    assert {each["submission"]: each["mean"] for each in grades.records} == {"a.py": -1, "b.py": -1}
+    assert len(list(tmp_path.glob("out/students/*.html"))) == 2
+    assert [each.rpartition(": ")[2] for each in grades.notes] == ["a.py.", "b.py."]

@@ -73,8 +73,6 @@ def grade(
             complain(note)
         printer.results(grades.records, results.describe(grades.records))
         if out:
-            printer.remark(
-                f"\nThe gradebook and pages are in {out}, and the seed in its assignment.json."
-            )
-        elif settings.seed is None:
+            printer.remark(f"\nThe gradebook and pages are in {out}, and the seed in its assignment.json.")
+        elif settings.seed is None and not map:
             complain(f"Nothing was saved, as there is no --out. The secret seed was {grades.seed}.")

@@ -8,8 +8,21 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ponder.cli import check, compare, demo, generate, listing, new, play, serve, solve, split, train
-from ponder.cli import grade, gradescope
+from ponder.cli import (
+    check,
+    compare,
+    demo,
+    generate,
+    grade,
+    gradescope,
+    listing,
+    new,
+    play,
+    serve,
+    solve,
+    split,
+    train,
+)
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
 from ponder.cli.output import BAD_USAGE, DONE, complain

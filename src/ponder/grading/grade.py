@@ -32,6 +32,7 @@ from ponder.native.origins import is_built_in
 from ponder.worlds.catalog import find_world
 
 MOST_TRIALS, SEED_BITS, GUESSABLE_SEEDS, LEAST_MEGABYTES = 100_000, 128, 2**64, 64
+MOST_NAMED = 20
 Folder = str | PathLike[str]
 
 
@@ -98,23 +99,26 @@ def grade(
             )
             book = ledger.Ledger(folder, _described(assignment))
         digests = {each.name: each.digest() for each in found}
-        done = {
-            each.name: marks for each in found if book and (marks := book.find(each.name, digests[each.name]))
-        }
+        earlier = book.stored() if book else {}
+        done = {name: each for name, each in earlier.items() if digests.get(name, each.digest) == each.digest}
         waiting = [(each, digests[each.name]) for each in found if each.name not in done]
-        with progress.task("Grading:", lambda: f"{len(done):,} of {len(found):,} submissions"):
+        with progress.task("Grading:", lambda: f"{len(done):,} of {len(earlier | digests):,}"):
             for marks in stack.enter_context(
                 closing(_mark_all(assignment, waiting, sandbox, cores, on_progress))
             ):
                 done[marks.name] = marks
                 if book:
                     book.save(marks)
-        all_marks, fault_score = [done[each.name] for each in found], fault_score_of(assignment, scheme)
+        all_marks, fault_score = [done[name] for name in sorted(done)], fault_score_of(assignment, scheme)
         with progress.task("Writing the results"):
             records = results.records_of(assignment, all_marks, scheme, fault_score)
             if folder:
                 results.publish(folder, assignment, all_marks, records, scheme, fault_score)
     notes += scheme.notes(all_marks)
+    if kept := sorted(earlier.keys() - digests.keys()):
+        notes.append(f"These were graded into {folder} before, and keep their results: {_listed(kept)}.")
+    if borrowers := [each.name for each in all_marks if each.imports_ponder]:
+        notes.append(f"These import Ponder, which has agents of its own: {_listed(borrowers)}.")
     if sandbox != TRUST and abs(assignment.seed) < GUESSABLE_SEEDS and not assignment.map:
         notes.append("A submission could guess so short a seed. Leave --seed out to draw a secret one.")
     return Grades(records, all_marks, assignment, scheme, sandbox, notes)
@@ -178,6 +182,12 @@ def fault_score_of(assignment: Assignment, rubric: Rubric) -> float:
         return 0.0
     batch = Entry("random", most_steps=assignment.steps).enter(stage.with_seed(0)).play(range(SLOW_TRIALS))
     return min(float(batch.measures["score"].min()), 0.0)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED:,} more" * (
+        len(names) > MOST_NAMED
+    )
 
 
 def _rubric(path: Folder | None) -> Rubric:

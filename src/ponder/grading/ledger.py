@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,16 +48,17 @@ class Ledger:
         with folders.naming(self._folder):
             self._folder.mkdir(exist_ok=True)
 
-    def find(self, name: str, digest: str) -> Marks | None:
-        """Marks that are missing, damaged, or of other content are made again."""
-        try:
-            marks = Marks(**json.loads((self._folder / _file_of(name)).read_bytes()))
-            marks.incidents = [Incident(*each) for each in marks.incidents]
-            marks.methods = [MethodResult(*each) for each in marks.methods]
-            marks.worst = marks.worst and (marks.worst[0], marks.worst[1])
-        except (OSError, ValueError, TypeError):
-            return None
-        return marks if (marks.name, marks.digest) == (name, digest) else None
+    def stored(self) -> dict[str, Marks]:
+        """By name. Marks that are damaged are left out, and so made again."""
+        found = {}
+        for file in self._folder.glob("*.json"):
+            with suppress(OSError, ValueError, TypeError):
+                marks = Marks(**json.loads(file.read_bytes()))
+                marks.incidents = [Incident(*each) for each in marks.incidents]
+                marks.methods = [MethodResult(*each) for each in marks.methods]
+                marks.worst = marks.worst and (marks.worst[0], marks.worst[1])
+                found[marks.name] = marks
+        return found
 
     def save(self, marks: Marks) -> None:
         folders.save(self._folder, {_file_of(marks.name): json.dumps(dataclasses.asdict(marks)).encode()})

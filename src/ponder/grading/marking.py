@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -26,6 +27,7 @@ from ponder.grading.submissions import Submission
 
 MOST_FAULTS_IN_A_ROW, MOST_FAILED_LOADS, MOST_INCIDENTS = 25, 2, 10
 PROGRESS_SECONDS = 2.0
+IMPORT = re.compile(rb"^[ \t]*(from|import)[ \t][\w, ]{0,99}\bponder\b", re.MULTILINE)
 Progress = Callable[[Assignment, Marks], None]
 Result = tuple[str, float, int]  # the outcome, the score and the steps
 
@@ -45,6 +47,9 @@ def mark(
         except InputError as error:
             _note(marks, Fault(ERROR, str(error)), 0)
             return _stopped(marks, assignment, ERROR, "It could not be opened.")
+        marks.imports_ponder = any(
+            IMPORT.search(each.read_bytes()) for each in home.rglob("*.py") if each.is_file()
+        )
         user = stack.enter_context(sandboxes.own_user(sandbox))
         lodging = stack.enter_context(
             closing(Lodging(sandbox, user, home, file, log, brief, assignment.allowance))
