@@ -91,6 +91,7 @@ def whole_class(options):
             sum(json.loads(each.read_text())["steps"]) for each in Path(folder, "out/marks").iterdir()
         )
     outcomes = sum((Counter(json.loads(each)["outcomes"]) for each in printed.splitlines()), Counter())
-    assert (outcomes["timeout"], outcomes["error"], outcomes["invalid"]) == (3000, 6000, 1000), outcomes
+    # Filling a gigabyte takes about a move's time, so the hog may meet either limit first.
+    assert (outcomes["timeout"] + outcomes["error"], outcomes["invalid"]) == (9000, 1000), outcomes
     work = f"200 submissions of 1,000 caves ({moves / 1e6:.1f} M moves), 10 always at fault, two cores"
     yield Row(work, f"{seconds:.0f} s", "180 s", seconds <= 180)

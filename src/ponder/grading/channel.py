@@ -29,6 +29,7 @@ from ponder.native.origins import PACKAGE, is_built_in
 SLICE, START_SECONDS, SEND_SECONDS = 0.003, 60, 20
 STALL = 50  # times the limit, by the wall clock, for a wait that is neither computing nor sleep
 MOST_REPLY, MOST_REMEMBERED = 2**20, 2000
+FAILED = ord(guest.FAILED)
 START = "import sys; sys.path[:] = {path!r}; from ponder.grading.guest import main; main(*{arguments!r})"
 ADVICE = {
     "MemoryError": "It ran out of memory.",
@@ -60,18 +61,19 @@ class Channel:
     def __init__(self, sandbox: str, terms: Terms, home: Path, folder: Path, log: IO[bytes]) -> None:
         """`home` is all that the process may write, and `folder` is where in it the process starts."""
         self._home, self._traces, self.is_open = home, tempfile.TemporaryFile(), True  # noqa: SIM115
-        self._socket, far = socket.socketpair()
-        for option, seconds in (socket.SO_RCVTIMEO, SLICE), (socket.SO_SNDTIMEO, SEND_SECONDS):
-            self._socket.setsockopt(
-                socket.SOL_SOCKET, option, struct.pack("ll", int(seconds), int(seconds % 1 * 1e6))
-            )
-        handed = far.fileno(), log.fileno(), self._traces.fileno()
+        # One each way: on a single socket, the guest's reading would wake this process for nothing.
+        (self._orders, far_orders), (self._replies, far) = socket.socketpair(), socket.socketpair()
+        self._orders.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", SEND_SECONDS, 0))
+        self._replies.setsockopt(
+            socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, int(SLICE * 1e6))
+        )
+        handed = far.fileno(), far_orders.fileno(), log.fileno(), self._traces.fileno()
         script = START.format(
             path=[*sandboxes.import_path(), str(PACKAGE.parent)], arguments=(*handed, str(home))
         )
         environment = {"HOME": str(home), "TMPDIR": str(home), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
-        with far:
+        with far, far_orders:
             self._process = subprocess.Popen(
                 [*sandboxes.wrapper(sandbox, home), sandboxes.PYTHON, "-SBP", "-c", script],
                 stdin=subprocess.DEVNULL,
@@ -106,7 +108,7 @@ class Channel:
     _last_words, _family = "", list[psutil.Process]()
 
     def _new_pickler(self) -> _Pickler:
-        return _Pickler(SimpleNamespace(write=self._socket.sendall), pickle.HIGHEST_PROTOCOL)
+        return _Pickler(SimpleNamespace(write=self._orders.sendall), pickle.HIGHEST_PROTOCOL)
 
     def request(self, order: tuple[Any, ...], seconds: float) -> bytes:
         """The reply, with its first letter and its line's end. It is the student's to forge."""
@@ -116,14 +118,14 @@ class Channel:
                 self._pickler.dump(None)
                 self._pickler = self._new_pickler()
             self._pickler.dump(order)
-            reply = self._socket.recv(4096)
+            reply = self._replies.recv(4096)
         except BlockingIOError:
             reply = b""
         except ConnectionError:
             raise self._death() from None
         if reply[-1:] != b"\n":
             reply = self._wait(reply, seconds)
-        if reply[0] == ord(guest.FAILED):
+        if reply[0] == FAILED:
             raise self._failure(reply)
         return reply
 
@@ -133,7 +135,7 @@ class Channel:
             # Asleep with no reply after it, it was sleeping on purpose, and not waiting for an order.
             was_asleep, before = self.clock.is_asleep(), time.monotonic()
             try:
-                if not (more := self._socket.recv(MOST_REPLY)):
+                if not (more := self._replies.recv(MOST_REPLY)):
                     raise self._death()
                 reply += more
             except BlockingIOError:
@@ -210,5 +212,6 @@ class Channel:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self._last_words = os.pread(self._traces.fileno(), 20_000, 0).decode(errors="replace")
-        self._socket.close()
+        self._replies.close()
+        self._orders.close()
         self._traces.close()

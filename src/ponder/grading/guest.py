@@ -173,13 +173,13 @@ def _then_seed(run: Callable[[Any], None], module: Any) -> None:
     seed_numpy()
 
 
-def main(channel: int, log: int, traces: int, folder: str) -> None:
+def main(replies: int, incoming: int, log: int, traces: int, folder: str) -> None:
     site.setquit()
     sys.stdout = sys.stderr = _Output(log)
     sys.meta_path.insert(0, _SeedingNumpy())
     faulthandler.enable(traces)
     faulthandler.register(signal.SIGUSR1, traces)
-    guest, orders = Guest(), open(channel, "rb")  # noqa: SIM115
+    guest, orders = Guest(), open(incoming, "rb")  # noqa: SIM115
     read = pickle.Unpickler(orders).load
     while True:
         order = read()
@@ -193,4 +193,4 @@ def main(channel: int, log: int, traces: int, folder: str) -> None:
                 guest._agents.clear()
                 traceback.clear_frames(error.__traceback__)
             reply = _failure(error, folder + os.sep)
-        os.write(channel, f"{reply}\n".encode())
+        os.write(replies, f"{reply}\n".encode())
