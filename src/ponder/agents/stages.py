@@ -15,14 +15,10 @@ def solve_in_stages(game: Any, state: Any, stages: Iterable[Stage], limits: Limi
     """The first answer, with the work of every stage counted in."""
     total: Plan[Any, Any] = Plan("limit")
     for solver, share in stages:
-        seconds = None if limits.seconds is None else max(limits.seconds - total.seconds, 0)
-        left = None if limits.nodes is None else limits.nodes - total.expanded
-        nodes = min((each for each in (share, left) if each is not None), default=None)
-        plan = solver.solve(game, state, seconds=seconds, nodes=nodes, memory=limits.memory)
-        spent = {
-            name: getattr(total, name) + getattr(plan, name) for name in ("expanded", "generated", "seconds")
-        }
-        total = replace(plan, **spent)
+        left = left_after(total, limits)
+        nodes = min((each for each in (share, left.nodes) if each is not None), default=None)
+        plan = solver.solve(game, state, seconds=left.seconds, nodes=nodes, memory=limits.memory)
+        total = with_work_of(total, plan)
         if plan.status != "limit":
             break
         if reason := limits.reached(total.seconds, total.expanded):
@@ -30,3 +26,14 @@ def solve_in_stages(game: Any, state: Any, stages: Iterable[Stage], limits: Limi
         if plan.message == OUT_OF_MEMORY:
             break
     return total
+
+
+def left_after(plan: Plan[Any, Any], limits: Limits) -> Limits:
+    seconds = None if limits.seconds is None else max(limits.seconds - plan.seconds, 0)
+    nodes = None if limits.nodes is None else max(limits.nodes - plan.expanded, 0)
+    return Limits(seconds, nodes, limits.memory)
+
+
+def with_work_of(earlier: Plan[Any, Any], plan: Plan[Any, Any]) -> Plan[Any, Any]:
+    names = "expanded", "generated", "seconds"
+    return replace(plan, **{name: getattr(earlier, name) + getattr(plan, name) for name in names})

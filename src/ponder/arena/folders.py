@@ -11,17 +11,17 @@ LOCK = ".lock"
 
 
 @contextmanager
-def locked(folder: Path, user: str) -> Iterator[None]:
-    """Makes the folder. The system frees the lock of a process that is killed."""
+def locked(folder: Path, user: str, name: str = "") -> Iterator[None]:
+    """Makes the folder, and locks it or one file in it. The system frees the lock of a killed process."""
     import filelock
 
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock = filelock.FileLock(folder / LOCK, timeout=0)
+            lock = filelock.FileLock(folder / (f".{name}{LOCK}" if name else LOCK), timeout=0)
             lock.acquire()
         except filelock.Timeout:
-            raise InputError(f"{folder} is in use by {user} that is still running.") from None
+            raise InputError(f"{folder / name} is in use by {user} that is still running.") from None
     try:
         yield
     finally:

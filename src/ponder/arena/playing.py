@@ -2,10 +2,13 @@
 
 import copy
 import re
+from bisect import bisect_left
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 from ponder.arena.problems import Job
+from ponder.core import workers
 from ponder.core.errors import InputError
 from ponder.core.game import name_of, require, show
 from ponder.core.limits import Limits
@@ -118,15 +121,27 @@ class Session:
         if self.is_won():
             return "It is solved already."
         if key(self.state) not in self._advice:
-            plan = self.job.solve(self.game, self.state, Limits(seconds=HINT_SECONDS))
+            if reason := self.job.world.why_dead(self.game, self.state):
+                return f"There is no solution from here. {reason}{self._way_back()}"
+            plan = self.job.solve(self.game, self.state, Limits(seconds=HINT_SECONDS), workers.cores(None))
             if plan.status == "unsolvable":
-                return f"There is no solution from here. {'Undo some moves.' if self.moves else plan.message}"
+                return (
+                    f"There is no solution from here. {plan.message}{' Undo some moves.' * bool(self.moves)}"
+                )
             if plan.status == "limit":
                 return f"No hint. {plan.message}"
             for at, action in enumerate(plan.actions):
                 self._advice[key(plan.states[at])] = action, len(plan.actions) - at
         action, left = self._advice[key(self.state)]
         return f"Hint: {name_of(self.game, action)} (the first of {left} to go)."
+
+    def _way_back(self) -> str:
+        """All that follows a dead state is dead. An earlier one may be too, unseen by the quick tests."""
+        is_dead = partial(self.job.world.why_dead, self.game)
+        first = bisect_left(self.states, True, hi=len(self.moves), key=lambda state: bool(is_dead(state)))
+        if first == 0:
+            return " It was lost from the start." * bool(self.moves)
+        return f" Undo at least {count(len(self.states) - first, 'move')}."
 
 
 def _squeezed(name: str) -> str:

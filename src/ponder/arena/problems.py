@@ -29,12 +29,14 @@ class Job:
     agent: str | Solver | None
     heuristic: Heuristic | None
 
-    def solve(self, game: Any, state: Any, limits: Limits) -> Plan[Any, Any]:
+    def solve(
+        self, game: Any, state: Any, limits: Limits, threads: int = 1, known: str | None = None
+    ) -> Plan[Any, Any]:
         solver = self.agent
         if isinstance(solver, str):
             solver = make_solver(solver, self.heuristic or self.world.heuristic_for(game))
-        plan = self.world.solve(game, state, Request(self.settings, solver, self.heuristic, limits))
-        return plan.with_origin((game, state))
+        request = Request(self.settings, solver, self.heuristic, limits, threads, known)
+        return self.world.solve(game, state, request).with_origin((game, state))
 
     def only_problem(self) -> Problem:
         """The first problem, for a command that handles one."""

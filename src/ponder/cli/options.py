@@ -40,6 +40,7 @@ class SettingOptions:
     optimal: Annotated[str | None, Parameter(help="moves or pushes: prove that there can be no fewer.")] = (
         None
     )
+    improve: Annotated[str | None, Parameter(help="Seconds more for shortening each solution.")] = None
 
     def values(self) -> dict[str, Any]:
         """Each option other than --set is short for the setting of its name."""

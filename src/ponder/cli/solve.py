@@ -1,8 +1,13 @@
 """`ponder solve`"""
 
+import contextvars
+import os
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -22,6 +27,7 @@ from ponder.cli.options import (
 from ponder.cli.output import BAD_USAGE, DONE, NOT_SOLVED, Printer, complain, printing
 from ponder.cli.replaying import recording
 from ponder.view.outcomes import solution_summary
+from ponder.view.tracker import Tracker
 
 if TYPE_CHECKING:
     from ponder.arena.album import Album
@@ -39,6 +45,9 @@ def solve(
     nodes: Nodes = None,
     memory: Annotated[int | None, Parameter(help="The memory limit for each problem, in MB.")] = None,
     threads: Threads = None,
+    out: Annotated[
+        Path | None, Parameter(help="Write solutions to this file as they come. The same command resumes.")
+    ] = None,
     html: Html = None,
     json: Json = False,
 ) -> int:
@@ -46,10 +55,12 @@ def solve(
 
     ponder solve npuzzle "1 2 3/4 5 6/_ 7 8"
     ponder solve sokoban levels.sok --level 3 --optimal pushes --html level3.html
+    ponder solve sokoban levels.sok --seconds 10 --out solved.sok
     ponder solve jugs.py:Jugs --set wanted=6 --agent breadth-first
     """
     from ponder.arena import solving
 
+    tracker = Tracker()
     with printing(json) as printer, recording(html, world, printer, json) as album:
         solutions = solving.solve(
             world,
@@ -61,7 +72,25 @@ def solve(
             nodes=nodes,
             memory=memory and memory * 2**20,
             threads=threads,
+            out=out,
+            tracker=tracker,
         )
+        with closing(solutions):
+            if (
+                tracker.total > 1
+                and not json
+                and sys.stdout.isatty()
+                and os.environ.get("PONDER_PROGRESS") != "0"
+            ):
+                # In a context of its own, since the table takes over the progress line.
+                return contextvars.copy_context().run(_report_live, solutions, tracker, album)
+            return report(solutions, printer, album)
+
+
+def _report_live(solutions: Iterable["Solution"], tracker: Tracker, album: "Album | None") -> int:
+    from ponder.cli.live import live_table
+
+    with live_table(tracker) as printer:
         return report(solutions, printer, album)
 
 

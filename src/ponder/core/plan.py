@@ -1,5 +1,6 @@
 """What a solver returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Literal
 
@@ -14,7 +15,7 @@ class Plan(Drawn, Generic[State, Action]):
     status: Status
     """`unsolvable` is said only on proof. `limit` means that the solver gave up."""
     actions: list[Action] = field(default_factory=list)
-    states: list[State] = field(default_factory=list, repr=False)
+    states: Sequence[State] = field(default_factory=list, repr=False)
     """From the start to the goal; empty unless solved."""
     cost: float | None = None
     optimal: bool = False

@@ -14,7 +14,7 @@ from ponder.core.plan import Plan
 from ponder.core.settings import Setting, Settings
 from ponder.worlds.episodes import Episodes
 
-__all__ = ["Problem", "Request", "Settings", "Verdict", "World"]
+__all__ = ["Problem", "Request", "Settings", "SolutionFormat", "Verdict", "World"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,20 @@ class Request:
     solver: Solver | None = None
     heuristic: Heuristic | None = None
     limits: Limits = field(default_factory=Limits)
+    threads: int = 1
+    """How many cores this one problem may use."""
+    known: str | None = None
+    """A solution from an earlier run, in the world's notation. It has been replayed from the start."""
+
+
+@dataclass(frozen=True)
+class SolutionFormat:
+    """How `solve --out` writes a file that the world's `problems` reads, and its `judge` replays."""
+
+    comment: str
+    """What begins a line that readers skip."""
+    entry: Callable[[Problem, str | None], str]
+    """A problem as text, with the `moves` that `describe` gave if it is solved."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +87,9 @@ class World:
     """Where solving means finding a game's value: it gives `status` and the other keys for JSON."""
     judge: Callable[[Any, str], Verdict] | None = None
     """Plays a solution in that notation."""
+    solution_format: SolutionFormat | None = None
+    why_dead: Callable[[Any, Any], str] = lambda game, state: ""
+    """For hints: why no goal can be reached from a state, if a quick test proves that."""
     split: Callable[..., Any] | None = None
     """Writes a collection as one file a problem."""
     episodes: Episodes | None = None

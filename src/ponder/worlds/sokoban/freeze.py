@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ponder.native.bitsets import flip, has
+from ponder.native.bitsets import flip, has, members
 from ponder.worlds.sokoban.floor import Floor, Squares
 
 LARGEST_CLUSTER = 48  # farther boxes are taken to be absent, which can only hide a deadlock
@@ -45,3 +45,14 @@ def is_frozen_off_goal(floor: Floor, boxes: Squares, box: int) -> bool:
                 flip(stuck, int(cluster[at]))
                 is_shrinking = True
     return any(stuck[word] & ~floor.goals[word] for word in range(len(stuck)))
+
+
+def frozen_boxes(floor: Floor, boxes: Squares) -> Squares:
+    """All the boxes that can never move, on a goal or not."""
+    stuck, waiting = boxes.copy(), list(members(boxes))
+    while waiting:
+        box = waiting.pop()
+        if has(stuck, box) and _can_move(floor, stuck, box):
+            flip(stuck, box)
+            waiting += floor.beside[box].tolist()
+    return stuck

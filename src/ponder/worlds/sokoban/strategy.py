@@ -1,80 +1,100 @@
-"""Solves a level by pushes, and turns the pushes back into steps."""
+"""Chooses how a level is solved: a search by pushes, then shortening, then steps, which are replayed."""
 
-from collections.abc import Iterator
+import time
 from dataclasses import replace
-from typing import Any
 
 from ponder.agents.astar import AStar
 from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.idastar import IDAStar
-from ponder.agents.stages import Stage, solve_in_stages
-from ponder.core.errors import InputError
+from ponder.agents.stages import left_after, solve_in_stages, with_work_of
+from ponder.core.errors import InputError, PonderError
 from ponder.core.plan import Plan
-from ponder.native.bitsets import has
-from ponder.worlds.sokoban.floor import Floor, walk
+from ponder.worlds.sokoban import quick
+from ponder.worlds.sokoban.lurd import replay
 from ponder.worlds.sokoban.matching import matching
-from ponder.worlds.sokoban.pushes import Push, Pushes
+from ponder.worlds.sokoban.pushes import Pushes
 from ponder.worlds.sokoban.rules import Position, Sokoban
+from ponder.worlds.sokoban.steps import Trail, directions_of, moves_of, pushes_of
+from ponder.worlds.sokoban.stuck import WALLED_OFF, why_stuck
 from ponder.worlds.world import Request
 
-OPTIMAL_EFFORT = 20_000_000  # nodes times boxes times squares, which is about what a node costs
-BEAM_WIDTHS = (1, 50, 500, 5_000, 50_000)
-MANY_BOXES = 20  # with fewer, the narrowest beam saves little time, and its plans are long
-GREEDY_WEIGHT = 5
+Route = Plan[Position, int]  # of steps, or of pushes: each `4 * the box's square + direction`
 
 
-def solve(game: Sokoban, state: Position | None, request: Request) -> Plan[Position, int]:
+def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
     """A plan of single steps. Its cost counts pushes, or all moves if the setting `optimal` is "moves"."""
     if not game.is_sound:
-        return Plan("unsolvable", message="A box or a goal lies where the player can never go.")
+        return Plan("unsolvable", message=WALLED_OFF)
     start, optimal = state or game.start(), request.settings.get("optimal")
-    search = Pushes(game.level, count_moves=optimal == "moves")
-    plan = solve_in_stages(search, search.simplest(start), _stages(game, request), request.limits)
+    improve = request.settings.get("improve") or 0.0
+    # A replay shows that moves solve the level, but not that they are the fewest.
+    known = None if optimal or request.known is None else replay(game.level, request.known).lurd
+    if known is not None:
+        plan: Route = Plan("solved", pushes_of(game, start, known))
+        if not improve:
+            return _checked(game, start, plan, known, optimal)
+    elif optimal or request.solver or request.heuristic:
+        plan = _search_as_asked(game, start, request)
+    else:
+        plan = _search(game, start, request)
     if plan.status != "solved":
         return plan
-    positions, steps = [start], []
-    for push in plan.actions:
-        for step in _steps_of(game.floor, positions[-1], push):
-            steps.append(step)
-            positions.append(game.result(positions[-1], step))
-    return replace(plan, actions=steps, states=positions)
+    if not plan.optimal and (improve or not request.solver):
+        plan = _shortened(game, start, plan, left_after(plan, request.limits).seconds, improve)
+    moves = moves_of(game, start, plan.actions)
+    return _checked(game, start, plan, min(moves, known or moves, key=_length), optimal)
 
 
-def _stages(game: Sokoban, request: Request) -> Iterator[Stage]:
-    heuristic, optimal = request.heuristic or matching, request.settings.get("optimal")
-    if request.solver:
-        is_exact = isinstance(request.solver, AStar | IDAStar) and getattr(request.solver, "weight", 1) <= 1
-        if (
-            optimal
-            and not is_exact
-            and not (optimal == "pushes" and isinstance(request.solver, BreadthFirst))
-        ):
-            raise InputError(f"That solver cannot promise the fewest {optimal}. Use astar or idastar.")
-        yield request.solver, None
-    elif optimal:
-        yield AStar(heuristic), None
-    else:
-        yield AStar(heuristic), OPTIMAL_EFFORT // ((len(game.level.boxes) + 1) * game.floor.wall)
-        # A greedy search gets lost below a deadlock that it cannot see. A beam keeps other choices alive.
-        yield from (
-            (Beam(heuristic, width), None) for width in BEAM_WIDTHS[len(game.level.boxes) < MANY_BOXES :]
-        )
-        yield AStar(heuristic, GREEDY_WEIGHT), None
+def _search(game: Sokoban, start: Position, request: Request) -> Route:
+    tried = quick.solve(game, start, request.limits)
+    if tried.status == "solved":
+        return tried
+    if reason := why_stuck(game, start):
+        return replace(tried, status="unsolvable", message=reason)
+    if tried.status == "unsolvable":
+        return replace(tried, message="No order of pushes puts every box on a goal.")
+    if not request.limits.reached(tried.seconds, tried.expanded):
+        limits = left_after(tried, request.limits)
+        search = Pushes(game.level)
+        stages = [(Beam(matching, width), None) for width in (1, 50, 500, 5_000, 50_000)]
+        plan = solve_in_stages(search, search.simplest(start), [*stages, (AStar(matching, 5), None)], limits)
+        plan = replace(plan, actions=[4 * push.box + push.direction for push in plan.actions], states=[])
+        tried = with_work_of(tried, plan)
+    if tried.status == "limit":
+        return replace(tried, message=request.limits.reached(tried.seconds, tried.expanded) or tried.message)
+    return tried
 
 
-def _steps_of(floor: Floor, position: Position, push: Push) -> list[int]:
-    """A shortest walk to the box, traced from its end, and then the push."""
-    distances, _ = walk(floor, position.boxes, position.player)
-    square, backwards = floor.beside[push.box, push.direction ^ 1], [push.direction]
-    while square != position.player:
-        direction = int(distances[floor.beside[square]].argmin())
-        backwards.append(direction ^ 1)
-        square = floor.beside[square, direction]
-    return backwards[::-1]
+def _search_as_asked(game: Sokoban, start: Position, request: Request) -> Route:
+    solver, optimal = request.solver or AStar(request.heuristic or matching), request.settings.get("optimal")
+    is_exact = isinstance(solver, AStar | IDAStar) and getattr(solver, "weight", 1) <= 1
+    if optimal and not is_exact and not (optimal == "pushes" and isinstance(solver, BreadthFirst)):
+        raise InputError(f"That solver cannot promise the fewest {optimal}. Use astar or idastar.")
+    search = Pushes(game.level, count_moves=optimal == "moves")
+    plan = solve_in_stages(search, search.simplest(start), [(solver, None)], request.limits)
+    return replace(plan, actions=[4 * push.box + push.direction for push in plan.actions], states=[])
 
 
-def lurd(plan: Plan[Any, Any]) -> str:
-    """A plan of steps in the usual notation, pushes in upper case."""
-    letters = zip(plan.actions, plan.states, plan.states[1:], strict=False)
-    return "".join("udlrUDLR"[step + 4 * has(before.boxes, after.player)] for step, before, after in letters)
+def _shortened(game: Sokoban, start: Position, plan: Route, seconds: float | None, improve: float) -> Route:
+    started = time.perf_counter()
+    pushes = plan.actions
+    return replace(plan, actions=pushes, seconds=plan.seconds + time.perf_counter() - started)
+
+
+def _length(moves: str) -> tuple[int, int]:
+    return sum(map(str.isupper, moves)), len(moves)
+
+
+def _checked(game: Sokoban, start: Position, plan: Route, moves: str, optimal: str | None) -> Route:
+    """The plan as steps, once they have been played on the board by code that no solver shares."""
+    played = replay(game.level_at(start), moves)
+    if not played.solved:
+        raise PonderError(f"A fault in Ponder: its solution fails when it is played. {played.message}")
+    cost = played.moves if optimal == "moves" else played.pushes
+    return replace(plan, actions=[*directions_of(moves)], states=Trail(game, start, played.lurd), cost=cost)
+
+
+def lurd(plan: Route) -> str:
+    """A plan from `solve` in the usual notation, pushes in upper case."""
+    return plan.states.moves if isinstance(plan.states, Trail) else ""

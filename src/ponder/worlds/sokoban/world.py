@@ -6,16 +6,26 @@ from typing import Any
 
 from ponder.core.errors import InputError
 from ponder.core.plan import Plan
-from ponder.core.settings import Setting, one_of, whole_number
+from ponder.core.settings import Setting, literal, one_of, whole_number
 from ponder.worlds.sokoban import strategy
 from ponder.worlds.sokoban.files import parse_levels, read_levels
 from ponder.worlds.sokoban.lurd import replay
 from ponder.worlds.sokoban.matching import matching
 from ponder.worlds.sokoban.rules import Sokoban
+from ponder.worlds.sokoban.sok import SOK
 from ponder.worlds.sokoban.split import split
+from ponder.worlds.sokoban.stuck import why_stuck
 from ponder.worlds.world import Problem, Settings, Verdict, World
 
 OWN_LEVELS = "levels.sok"
+MOST_IMPROVING = 1_000_000
+
+
+def _seconds(text: str) -> float:
+    value = literal(text)
+    if type(value) not in (int, float) or not 0 <= value <= MOST_IMPROVING:
+        raise ValueError(f"It must be a number of seconds, from 0 to {MOST_IMPROVING:,}.")
+    return float(value)
 
 
 def _problems(source: str | None, settings: Settings) -> list[Problem]:
@@ -54,6 +64,7 @@ WORLD = World(
         Setting(
             "optimal", "moves or pushes: prove that there can be no fewer", None, one_of("moves", "pushes")
         ),
+        Setting("improve", "seconds more for shortening each solution", None, _seconds),
     ],
     problems=_problems,
     heuristics={"matching": matching},
@@ -61,5 +72,7 @@ WORLD = World(
     solve=strategy.solve,
     describe=_describe,
     judge=_judge,
+    solution_format=SOK,
+    why_dead=why_stuck,
     split=split,
 )
