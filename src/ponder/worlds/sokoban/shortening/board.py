@@ -12,7 +12,7 @@ UNREACHED = -1
 
 @stateful
 class Board:
-    """A square's mark is BLOCKED, or else `base` plus the steps to it. Raising `base` forgets the last walk."""
+    """A square's mark is BLOCKED, or `base` plus the steps to it. Raising `base` forgets the last walk."""
 
     def __init__(self, floor: Floor) -> None:
         self.beside, self.size = floor.beside, floor.wall + 1

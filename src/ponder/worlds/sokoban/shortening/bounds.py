@@ -50,7 +50,7 @@ class Bounds:
                 board.work += size // 16
 
     def _make_way(self, board: Board, window: Window, row: int) -> None:
-        """Forget the squares that this stage's run needs, and queue those from which to measure them again."""
+        """Forget the squares that the stage's run needs, and queue those from which to measure them again."""
         first, last = window.run_start[window.stage], window.run_start[window.stage + 1]
         for at in range(first, last):
             push = window.kept[at]
@@ -86,7 +86,7 @@ class Bounds:
         self.tail = 0
 
     def pushes_left(self, stage: int, boxes: Table, count: int) -> int:
-        """With the best pairing of boxes and targets. `cheapest` is by set of targets, for the first boxes."""
+        """By the best pairing of boxes and targets. `cheapest` is by set of targets, for the first boxes."""
         cheapest = self.cheapest
         for taken in range(1, 1 << count):
             box, least, others = boxes[bits.count(taken) - 1], NEVER, taken

@@ -11,7 +11,7 @@ from ponder.worlds.sokoban.shortening.bounds import Bounds
 from ponder.worlds.sokoban.shortening.window import MOST_FREE, Window
 
 NEXT_RUN = -1  # as an action
-NODE_BITS, STEP_BITS = 18, 22
+NODE_BITS, STEP_BITS = 16, 22
 MOST_STEPS = 2**STEP_BITS - 1
 
 
@@ -19,8 +19,8 @@ MOST_STEPS = 2**STEP_BITS - 1
 class Replanner:
     """A node is a stage, the free boxes' squares and the player's. Its cost counts the free boxes' pushes.
 
-    If it `counts_steps`, walking breaks ties. If not, nodes that differ only by a walk are the same, and a way
-    with as many pushes as before is taken too: it changes the order, which may let a later window gain.
+    If it `counts_steps`, walking breaks ties. If not, nodes that differ only by a walk are the same, and a
+    way with as many pushes as before is taken too: it changes the order, which may let a later window gain.
     """
 
     def __init__(self, nodes: int, pushes: int) -> None:
@@ -32,8 +32,7 @@ class Replanner:
         self.closed = np.zeros(room, np.int64)  # hashes. One that is overwritten only costs work
         self.backwards = np.zeros(pushes, np.int32)
         self.count = self.searches = self.old_steps = 0
-        self.counts_steps = self.runs_first = False
-        self.weight = 4
+        self.counts_steps = False
 
     def replan(self, board: Board, window: Window, bounds: Bounds, work: int) -> None:
         """Change the window if a way that is as good is found within some work."""
@@ -117,8 +116,8 @@ class Replanner:
             self.parent[node], self.action[node] = parent, action
             for place in range(count):
                 self.boxes[node, place] = self.child[place]
-            tie = steps if self.counts_steps else window.runs - stage if self.runs_first else left
-            rank = 4 * cost + self.weight * left << STEP_BITS | min(tie, MOST_STEPS)
+            tie = steps if self.counts_steps else window.runs - stage
+            rank = cost + left << STEP_BITS | min(tie, MOST_STEPS)
             heappush(heap, rank << NODE_BITS | ~node & 2**NODE_BITS - 1)  # the newest of equals comes first
 
     def _is_hopeful(self, window: Window, pushes: int, steps: int) -> bool:
@@ -126,7 +125,7 @@ class Replanner:
         return pushes < window.free_pushes + is_tie_won
 
     def _hash(self, stage: int, count: int) -> int:
-        """Of `child`, in any order. Add the player's square. It differs by search, so nothing needs clearing."""
+        """Of `child`, in any order. Add the player's square. Each search has its own, to save clearing."""
         code = chance.word(self.searches, stage)
         for place in range(count):
             code ^= chance.word(0, self.child[place])

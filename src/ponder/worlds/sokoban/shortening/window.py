@@ -6,7 +6,7 @@ from ponder.native.marks import stateful
 from ponder.worlds.sokoban.floor import Table
 from ponder.worlds.sokoban.shortening.board import NOWHERE, Board
 
-MOST_FREE = 6
+MOST_FREE = 5
 NOBODY = -1
 
 
@@ -14,7 +14,7 @@ NOBODY = -1
 class Window:
     """It covers `pushes[first:last]`. A box is named by the square on which it stands at `first`.
 
-    The pushes that stay are cut into *runs*, each of one box. At *stage* n, the first n runs have been played.
+    The pushes that stay are cut into *runs*, each of one box. At *stage* n, n runs have been played.
     """
 
     def __init__(self, board: Board, player: int, boxes: list[int], pushes: list[int]) -> None:
