@@ -111,6 +111,17 @@ def test_keys_touch_and_swipes_move_and_the_address_repeats_them(page, address):
     expect(page.locator(".moves")).to_have_text("up")
 
 
+def test_a_hint_names_a_dead_box(page, address):
+    visit(page, address, "sokoban")
+    upload(page, "mine.sok", "Mine\n#######\n#.$@  #\n#  $  #\n#.    #\n#######\n")
+    expect(page.get_by_role("banner")).to_contain_text("Mine")
+    for step, key in enumerate(["Right", "Down", "Down", "Left", "Up"], 1):
+        page.keyboard.press(f"Arrow{key}")
+        at_step(page, step)
+    page.keyboard.press("h")
+    expect(page.get_by_role("status")).to_contain_text(re.compile("row 2, column 3 is frozen.*least 1 move"))
+
+
 def test_a_hint_and_the_truth(page, address):
     visit(page, address, "wampa&map=S1")
     page.keyboard.press("h")

@@ -25,6 +25,9 @@ def locked(folder: Path, user: str, name: str = "") -> Iterator[None]:
     try:
         yield
     finally:
+        if name:  # the folder is someone's own, so nothing is left in it
+            with suppress(OSError):
+                os.unlink(lock.lock_file)
         lock.release()
 
 

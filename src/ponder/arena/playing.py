@@ -17,6 +17,7 @@ from ponder.core.values import key
 from ponder.view.text import count
 
 HINT_SECONDS = 5.0
+MOST_ADVICE = 5000  # steps of a plan that are remembered
 SYNONYMS = [
     ("up", "u", "north", "n", "forward"),
     ("down", "d", "south", "s"),
@@ -130,7 +131,7 @@ class Session:
                 )
             if plan.status == "limit":
                 return f"No hint. {plan.message}"
-            for at, action in enumerate(plan.actions):
+            for at, action in enumerate(plan.actions[:MOST_ADVICE]):
                 self._advice[key(plan.states[at])] = action, len(plan.actions) - at
         action, left = self._advice[key(self.state)]
         return f"Hint: {name_of(self.game, action)} (the first of {left} to go)."

@@ -24,7 +24,7 @@ def moves_of(game: Sokoban, start: Position, pushes: Sequence[int]) -> str:
     call.load("Sokoban's steps")
     with Workspace() as workspace:
         steps = workspace.view(call.run(workspace)[0], np.int64)
-        return np.frombuffer((LETTERS + LETTERS.upper()).encode(), np.uint8)[steps].tobytes().decode()
+        return bytes(np.frombuffer((LETTERS + LETTERS.upper()).encode(), np.uint8)[steps]).decode()
 
 
 def _steps(

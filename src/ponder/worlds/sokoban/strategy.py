@@ -1,5 +1,6 @@
 """Chooses how a level is solved: a search by pushes, then shortening, then steps, which are replayed."""
 
+import functools
 import time
 from dataclasses import replace
 
@@ -11,10 +12,12 @@ from ponder.agents.stages import left_after, solve_in_stages, with_work_of
 from ponder.core.errors import InputError, PonderError
 from ponder.core.plan import Plan
 from ponder.worlds.sokoban import quick
+from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.lurd import replay
 from ponder.worlds.sokoban.matching import matching
 from ponder.worlds.sokoban.pushes import Pushes
 from ponder.worlds.sokoban.rules import Position, Sokoban
+from ponder.worlds.sokoban.shortening import shorten
 from ponder.worlds.sokoban.steps import Trail, directions_of, moves_of, pushes_of
 from ponder.worlds.sokoban.stuck import WALLED_OFF, why_stuck
 from ponder.worlds.world import Request
@@ -28,13 +31,14 @@ def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
         return Plan("unsolvable", message=WALLED_OFF)
     start, optimal = state or game.start(), request.settings.get("optimal")
     improve = request.settings.get("improve") or 0.0
-    # A replay shows that moves solve the level, but not that they are the fewest.
-    known = None if optimal or request.known is None else replay(game.level, request.known).lurd
-    if known is not None:
-        plan: Route = Plan("solved", pushes_of(game, start, known))
+    known = [] if request.known is None else [replay(game.level, request.known).lurd]
+    if known and not optimal:  # a replay shows that moves solve the level, but not that they are the fewest
+        plan: Route = Plan("solved", pushes_of(game, start, known[0]))
         if not improve:
-            return _checked(game, start, plan, known, optimal)
-    elif optimal or request.solver or request.heuristic:
+            return _checked(game, start, plan, known[0], optimal)
+        if (tried := quick.solve(game, start, request.limits)).optimal:
+            plan = tried
+    elif optimal or request.solver or request.heuristic not in (None, matching):
         plan = _search_as_asked(game, start, request)
     else:
         plan = _search(game, start, request)
@@ -42,8 +46,8 @@ def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
         return plan
     if not plan.optimal and (improve or not request.solver):
         plan = _shortened(game, start, plan, left_after(plan, request.limits).seconds, improve)
-    moves = moves_of(game, start, plan.actions)
-    return _checked(game, start, plan, min(moves, known or moves, key=_length), optimal)
+    moves = min([*known, moves_of(game, start, plan.actions)], key=lambda each: _length(each, optimal))
+    return _checked(game, start, plan, moves, optimal)
 
 
 def _search(game: Sokoban, start: Position, request: Request) -> Route:
@@ -77,13 +81,22 @@ def _search_as_asked(game: Sokoban, start: Position, request: Request) -> Route:
 
 
 def _shortened(game: Sokoban, start: Position, plan: Route, seconds: float | None, improve: float) -> Route:
+    _load_shortening()
     started = time.perf_counter()
-    pushes = plan.actions
+    pushes = shorten(game, start, plan.actions, seconds, improve)
     return replace(plan, actions=pushes, seconds=plan.seconds + time.perf_counter() - started)
 
 
-def _length(moves: str) -> tuple[int, int]:
-    return sum(map(str.isupper, moves)), len(moves)
+@functools.cache
+def _load_shortening() -> None:
+    """On a tiny level, so that compiling is no part of any real one's time."""
+    game = Sokoban(Level.parse(["######", "#@$ .#", "######"]))
+    shorten(game, game.start(), pushes_of(game, game.start(), "RR"), None)
+
+
+def _length(moves: str, optimal: str | None) -> tuple[int, int]:
+    pushes = sum(map(str.isupper, moves))
+    return (len(moves), pushes) if optimal == "moves" else (pushes, len(moves))
 
 
 def _checked(game: Sokoban, start: Position, plan: Route, moves: str, optimal: str | None) -> Route:
