@@ -27,7 +27,7 @@ def locked(folder: Path, user: str, name: str = "") -> Iterator[None]:
     finally:
         if name:  # the folder is someone's own, so nothing is left in it
             with suppress(OSError):
-                os.unlink(lock.lock_file)
+                Path(lock.lock_file).unlink()
         lock.release()
 
 
