@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ponder.agents.breadth_first import BreadthFirst
     from ponder.agents.depth_first import DepthFirst
     from ponder.agents.expectimax import Expectimax
+    from ponder.agents.fess import FESS
     from ponder.agents.idastar import IDAStar
     from ponder.agents.mcts import MCTS
     from ponder.agents.minimax import Minimax
@@ -55,6 +56,7 @@ __getattr__ = lazy.exports(
         "agents.breadth_first": "BreadthFirst",
         "agents.depth_first": "DepthFirst",
         "agents.expectimax": "Expectimax",
+        "agents.fess": "FESS",
         "agents.idastar": "IDAStar",
         "agents.mcts": "MCTS",
         "agents.minimax": "Minimax",
@@ -102,6 +104,7 @@ Drawn.draw = _draw
 
 __all__ = [
     "CHANCE",
+    "FESS",
     "MCTS",
     "AStar",
     "AgentError",

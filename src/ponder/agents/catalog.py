@@ -6,6 +6,7 @@ from ponder.agents.astar import AStar
 from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.depth_first import DepthFirst
+from ponder.agents.fess import FESS
 from ponder.agents.idastar import IDAStar
 from ponder.agents.solver import Solver
 from ponder.core.errors import unknown
@@ -18,6 +19,7 @@ SOLVERS: dict[str, tuple[type[Solver], tuple[Setting, ...]]] = {
     "breadth-first": (BreadthFirst, ()),
     "depth-first": (DepthFirst, ()),
     "beam": (Beam, (Setting("width", "how many states each layer keeps", 1000),)),
+    "fess": (FESS, ()),
 }
 
 

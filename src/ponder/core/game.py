@@ -67,7 +67,7 @@ CALLED_BY_AGENTS = (
     *("actions_after", "can_reach_goal", "state_number", "state_count", "update", "search"),
     *("begin", "choose", "act", "draw", "start_on", "draw_on", "give_up", "ending", "measures"),
     *("memory", "bounds", "candidates", "key", "points", "rollout", "successors", "players"),
-    *("all_actions", "reward", "situation"),
+    *("all_actions", "reward", "situation", "features", "advice", "is_dead", "rated_actions"),
 )
 """The methods and hooks that Ponder's own compiled code may call. A kernel's fingerprint starts from them."""
 

@@ -8,7 +8,7 @@ from ponder.worlds.sokoban.floor import Floor, Squares
 LARGEST_CLUSTER = 48  # farther boxes are taken to be absent, which can only hide a deadlock
 
 
-def _can_move(floor: Floor, boxes: Squares, box: int) -> bool:
+def can_move(floor: Floor, boxes: Squares, box: int) -> bool:
     """Whether, on some axis, both sides are free and a box could live on one of them."""
     for direction in range(0, 4, 2):
         one, other = int(floor.beside[box, direction]), int(floor.beside[box, direction + 1])
@@ -23,7 +23,7 @@ def is_frozen_off_goal(floor: Floor, boxes: Squares, box: int) -> bool:
 
     Take away any box that can move, again and again. Those that remain can never move at all.
     """
-    if _can_move(floor, boxes, box):
+    if can_move(floor, boxes, box):
         return False
     cluster, stuck = np.empty(LARGEST_CLUSTER, np.int32), np.zeros(len(boxes), np.int64)
     cluster[0], head, size = box, 0, 1
@@ -41,7 +41,7 @@ def is_frozen_off_goal(floor: Floor, boxes: Squares, box: int) -> bool:
     while is_shrinking:
         is_shrinking = False
         for at in range(size):
-            if has(stuck, int(cluster[at])) and _can_move(floor, stuck, int(cluster[at])):
+            if has(stuck, int(cluster[at])) and can_move(floor, stuck, int(cluster[at])):
                 flip(stuck, int(cluster[at]))
                 is_shrinking = True
     return any(stuck[word] & ~floor.goals[word] for word in range(len(stuck)))
@@ -52,7 +52,7 @@ def frozen_boxes(floor: Floor, boxes: Squares) -> Squares:
     stuck, waiting = boxes.copy(), list(members(boxes))
     while waiting:
         box = waiting.pop()
-        if has(stuck, box) and _can_move(floor, stuck, box):
+        if has(stuck, box) and can_move(floor, stuck, box):
             flip(stuck, box)
             waiting += floor.beside[box].tolist()
     return stuck

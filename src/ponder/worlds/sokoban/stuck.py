@@ -14,12 +14,12 @@ def why_stuck(game: Sokoban, position: Position) -> str:
         return WALLED_OFF
     for box in members(position.boxes):
         if floor.is_dead(box):
-            return f"{_named(game, box)} is on a dead square: no pushes lead from there to a goal."
+            return f"{named(game, box)} is on a dead square: no pushes lead from there to a goal."
     for box in members(frozen_boxes(floor, position.boxes) & ~floor.goals):
-        return f"{_named(game, box)} is frozen off a goal: walls and other boxes hold it for good."
+        return f"{named(game, box)} is frozen off a goal: walls and other boxes hold it for good."
     return ""
 
 
-def _named(game: Sokoban, box: int) -> str:
+def named(game: Sokoban, box: int) -> str:
     row, column = game.floor.squares[box]
     return f"The box at row {row + 1}, column {column + 1}"

@@ -1,0 +1,77 @@
+"""The tests that prove a position dead, cheapest first. None may ever reject one that can be solved."""
+
+import numpy as np
+
+from ponder.core import chance
+from ponder.native import kernels
+from ponder.native.bitsets import flip, members
+from ponder.native.marks import stateful
+from ponder.worlds.sokoban.corral_search import CorralSearch
+from ponder.worlds.sokoban.floor import FAR, Floor, Table
+from ponder.worlds.sokoban.freeze import can_move
+from ponder.worlds.sokoban.guidance.reach import marks_of
+from ponder.worlds.sokoban.macros import ANYWHERE
+from ponder.worlds.sokoban.rules import Position, Sokoban
+from ponder.worlds.sokoban.seating import Seating
+from ponder.worlds.sokoban.stuck import named, why_stuck
+
+ALIVE, FROZEN, UNSEATED, FENCED = range(4)
+REASONS = {
+    UNSEATED: "has no goal left: those that it can reach are needed by other boxes.",
+    FENCED: "helps to fence off a part of the floor that can no longer be opened or finished.",
+}
+
+
+@stateful
+class Deadlocks:
+    def __init__(self, floor: Floor, targets: Table, dead: Table, pulls: bool) -> None:
+        self.floor, self.pulls, self.targets = floor, pulls, targets
+        self.seating, self.corrals = Seating(floor, targets, pulls), CorralSearch(floor, targets, dead)
+        self.frozen, self.culprit, self.is_on = np.zeros(len(floor.goals), np.int64), 0, True
+
+    def find(self, position: Position) -> int:
+        """Which test finds the position dead, if any. A box that shows it is then the `culprit`."""
+        if not self.is_on:
+            return ALIVE
+        boxes, frozen, key = position.boxes, self.frozen, 1
+        if not self.pulls:
+            self._find_frozen(position)
+        for box in members(frozen):
+            if not self.targets[box]:
+                self.culprit = box
+                return FROZEN
+            key ^= chance.word(box, 0) & ~1
+        self.culprit = self.seating.unseated(boxes, frozen, key)
+        if self.culprit >= 0:
+            return UNSEATED
+        if self.pulls or position.player == ANYWHERE:
+            return ALIVE
+        self.culprit = self.corrals.find(boxes, frozen, position.player, key)
+        return FENCED if self.culprit >= 0 else ALIVE
+
+    def _find_frozen(self, position: Position) -> None:
+        """Take away any box that can move, again and again. Those that remain can never move at all."""
+        frozen, is_shrinking = self.frozen, True
+        for word in range(len(frozen)):
+            frozen[word] = position.boxes[word]
+        while is_shrinking:
+            is_shrinking = False
+            for box in members(frozen):
+                if can_move(self.floor, frozen, box):
+                    flip(frozen, box)
+                    is_shrinking = True
+
+
+def why_dead(game: Sokoban, position: Position) -> str:
+    """In words for a player. Empty if no test finds the position dead, which does not prove it alive."""
+    if reason := why_stuck(game, position):
+        return reason
+    floor = game.floor
+    dead = (floor.to_any_goal == FAR).astype(np.uint8)
+    deadlocks = Deadlocks(floor, marks_of(floor, floor.goals), dead, pulls=False)
+    test = kernels.run("Sokoban's deadlocks", _find, deadlocks, kernels.AsState(position))[0]
+    return f"{named(game, deadlocks.culprit)} {REASONS[test]}" if test else ""
+
+
+def _find(deadlocks: Deadlocks, position: Position) -> int:
+    return deadlocks.find(position)
