@@ -48,6 +48,11 @@ def test_a_wrong_solution_is_never_returned(monkeypatch):
         list(ponder.solve("sokoban", settings={"level": 1}))
 
 
+def test_small_levels_never_reach_the_portfolio(monkeypatch):
+    monkeypatch.delattr(strategy.portfolio, "solve")
+    assert all(each.plan.optimal for each in ponder.solve("sokoban"))
+
+
 def test_no_position_on_a_solution_is_stuck():
     for problem in WORLD.problems(None, {"level": None}):
         game = problem.game

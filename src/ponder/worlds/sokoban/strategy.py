@@ -5,13 +5,12 @@ import time
 from dataclasses import replace
 
 from ponder.agents.astar import AStar
-from ponder.agents.beam import Beam
 from ponder.agents.breadth_first import BreadthFirst
 from ponder.agents.idastar import IDAStar
 from ponder.agents.stages import left_after, solve_in_stages, with_work_of
 from ponder.core.errors import InputError, PonderError
 from ponder.core.plan import Plan
-from ponder.worlds.sokoban import quick
+from ponder.worlds.sokoban import portfolio, quick
 from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.lurd import replay
 from ponder.worlds.sokoban.matching import matching
@@ -21,6 +20,8 @@ from ponder.worlds.sokoban.shortening import shorten
 from ponder.worlds.sokoban.steps import Trail, directions_of, moves_of, pushes_of
 from ponder.worlds.sokoban.stuck import WALLED_OFF, why_stuck
 from ponder.worlds.world import Request
+
+NO_WAY = "No order of pushes puts every box on a goal."
 
 Route = Plan[Position, int]  # of steps, or of pushes: each `4 * the box's square + direction`
 
@@ -51,23 +52,15 @@ def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
 
 
 def _search(game: Sokoban, start: Position, request: Request) -> Route:
-    tried = quick.solve(game, start, request.limits)
-    if tried.status == "solved":
-        return tried
-    if reason := why_stuck(game, start):
-        return replace(tried, status="unsolvable", message=reason)
-    if tried.status == "unsolvable":
-        return replace(tried, message="No order of pushes puts every box on a goal.")
-    if not request.limits.reached(tried.seconds, tried.expanded):
-        limits = left_after(tried, request.limits)
-        search = Pushes(game.level)
-        stages = [(Beam(matching, width), None) for width in (1, 50, 500, 5_000, 50_000)]
-        plan = solve_in_stages(search, search.simplest(start), [*stages, (AStar(matching, 5), None)], limits)
-        plan = replace(plan, actions=[4 * push.box + push.direction for push in plan.actions], states=[])
-        tried = with_work_of(tried, plan)
-    if tried.status == "limit":
-        return replace(tried, message=request.limits.reached(tried.seconds, tried.expanded) or tried.message)
-    return tried
+    """The portfolio is slow to compile, so it is left alone where something smaller has the answer."""
+    plan, limits = quick.solve(game, start, request.limits), request.limits
+    if plan.status != "solved" and (reason := why_stuck(game, start)):
+        return replace(plan, status="unsolvable", message=reason)
+    if plan.status == "limit" and not limits.reached(plan.seconds, plan.expanded):
+        plan = with_work_of(plan, portfolio.solve(game, start, left_after(plan, limits), request.threads))
+    if plan.status == "limit":
+        return replace(plan, message=limits.reached(plan.seconds, plan.expanded) or plan.message)
+    return replace(plan, message=NO_WAY) if plan.status == "unsolvable" else plan
 
 
 def _search_as_asked(game: Sokoban, start: Position, request: Request) -> Route:

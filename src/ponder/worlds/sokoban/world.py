@@ -8,13 +8,13 @@ from ponder.core.errors import InputError
 from ponder.core.plan import Plan
 from ponder.core.settings import Setting, literal, one_of, whole_number
 from ponder.worlds.sokoban import strategy
+from ponder.worlds.sokoban.deadlocks import why_dead
 from ponder.worlds.sokoban.files import parse_levels, read_levels
 from ponder.worlds.sokoban.lurd import replay
 from ponder.worlds.sokoban.matching import matching
 from ponder.worlds.sokoban.rules import Sokoban
 from ponder.worlds.sokoban.sok import SOK
 from ponder.worlds.sokoban.split import split
-from ponder.worlds.sokoban.stuck import why_stuck
 from ponder.worlds.world import Problem, Settings, Verdict, World
 
 OWN_LEVELS = "levels.sok"
@@ -73,6 +73,6 @@ WORLD = World(
     describe=_describe,
     judge=_judge,
     solution_format=SOK,
-    why_dead=why_stuck,
+    why_dead=why_dead,
     split=split,
 )
