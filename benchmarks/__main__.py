@@ -16,6 +16,7 @@ from benchmarks import (
     q_learning,
     ship,
     sokoban,
+    sokoban_shortening,
     startup,
     tensor_wumpus,
     user_games,
@@ -23,7 +24,16 @@ from benchmarks import (
 )
 from benchmarks.harness import Options
 
-NEED_DATA = [npuzzle.korf, npuzzle.generic, npuzzle.large, sokoban.microban, caves.course, connect4.exact]
+NEED_DATA = [
+    npuzzle.korf,
+    npuzzle.generic,
+    npuzzle.large,
+    sokoban.microban,
+    sokoban.collections,
+    sokoban_shortening.shortening,
+    caves.course,
+    connect4.exact,
+]
 BENCHMARKS = {
     each.__name__: each
     for each in [

@@ -1,6 +1,43 @@
-"""Sokoban, by generic search."""
+"""Sokoban's collections, beside Festival's recorded results."""
 
-from benchmarks.harness import Row, solve
+import csv
+import resource
+
+from benchmarks.harness import Row, solve, timed
+
+# By file: how many levels should be solved, and in how many seconds altogether.
+TARGETS = {
+    "boxoban_hard_000.txt": (1000, 5),
+    "Microban_155.xsb": (155, 15),
+    "XSokoban_90.xsb": (90, None),
+    "Sasquatch_50.xsb": (40, None),
+}
+
+
+def collections(options):
+    sets = options.data / "sokoban" / "sets"
+    festival = [row["set"] for row in _rows(sets / "festival_10s.csv") if row["solved"] == "1"]
+    solve("sokoban", sets / "XSokoban_90.xsb", "--level", 10)  # compiles
+    for name, (wanted, allowed) in TARGETS.items():
+        records, seconds = timed(lambda name=name: solve("sokoban", sets / name, "--seconds", 10))
+        solved = {at: each["pushes"] for at, each in enumerate(records) if each["status"] == "solved"}
+        yield Row(
+            f"{name}, 10 s a level",
+            f"{len(solved):,} of {len(records):,}, in {seconds:.1f} s",
+            f"{wanted:,}" + (f", in {allowed} s" if allowed else ""),
+            len(solved) >= wanted and seconds <= (allowed or seconds),
+            f"Festival {festival.count(name)}, as recorded" if name in festival else "",
+        )
+        if name == "XSokoban_90.xsb":
+            best = [int(row["best_known_pushes_2020"]) for row in _rows(sets / "xsokoban_best_known.csv")]
+            excess = sum(solved.values()) / sum(best[at] for at in solved) - 1
+            yield Row("its pushes above the records", f"{excess:.1%}", "10%", excess <= 0.1)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    yield Row("the peak memory of any command so far", f"{peak:.0f} MB", "500 MB", peak <= 500)
+
+
+def _rows(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
 
 
 def microban(options):

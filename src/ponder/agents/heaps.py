@@ -24,7 +24,7 @@ class Heaps:
         return self._meld(heap, len(self.items) - 1)
 
     def rest(self, heap: int) -> int:
-        """The heap without its least item: its children, melded in pairs, and then from the last pair back."""
+        """The heap without its least item: its children melded in pairs, and then from the last pair back."""
         child, pairs = self.children[heap], EMPTY
         while child != EMPTY:
             second = self.siblings[child]

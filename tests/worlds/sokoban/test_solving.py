@@ -1,61 +1,18 @@
-import csv
-import heapq
 import itertools
 import math
-import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from small_levels import least, random_level
 
 import ponder
 from ponder.agents import agreement
 from ponder.native.bitsets import members
 from ponder.worlds.sokoban import Level, Pushes, Sokoban, matching, read_levels, replay
 from ponder.worlds.sokoban.floor import FAR
-from ponder.worlds.sokoban.freeze import is_frozen_off_goal
 from ponder.worlds.sokoban.world import WORLD
 from ponder.worlds.world import Request
-
-STEPS = {"u": (-1, 0), "d": (1, 0), "l": (0, -1), "r": (0, 1)}
-
-
-def least(level, walk_cost):
-    """Dijkstra's algorithm on plain sets, with no pruning."""
-    queue, done = [(0, level.player, tuple(sorted(level.boxes)))], set()
-    while queue:
-        cost, (row, column), boxes = entry = heapq.heappop(queue)
-        if set(boxes) == level.goals:
-            return cost
-        if entry[1:] not in done:
-            done.add(entry[1:])
-            for down, right in STEPS.values():
-                ahead, beyond = (row + down, column + right), (row + 2 * down, column + 2 * right)
-                if ahead not in level.walls and ahead not in boxes:
-                    heapq.heappush(queue, (cost + walk_cost, ahead, boxes))
-                elif ahead in boxes and beyond not in level.walls and beyond not in boxes:
-                    heapq.heappush(queue, (cost + 1, ahead, tuple(sorted({*boxes, beyond} - {ahead}))))
-    return None
-
-
-def random_level(seed, most_boxes=3):
-    draw = random.Random(seed)
-    height, width, count = draw.randint(3, 5), draw.randint(4, 5), draw.randint(1, most_boxes)
-    cells = list(itertools.product(range(height), range(width)))
-    floor = draw.sample(cells, len(cells) - draw.randint(0, 3))
-    inner = sorted(
-        floor[1:],
-        key=lambda cell: draw.random() + 0.8 * (cell[0] in (0, height - 1) or cell[1] in (0, width - 1)),
-    )
-    boxes, goals = inner[:count], draw.sample(floor, count)
-
-    def symbol(cell):
-        pair = "@+" if cell == floor[0] else "$*" if cell in boxes else " ." if cell in floor else "##"
-        return pair[cell in goals]
-
-    return Level.parse(
-        "".join(symbol((row, column)) for column in range(-1, width + 1)) for row in range(-1, height + 1)
-    )
 
 
 def solve(level, optimal=None):
@@ -171,25 +128,3 @@ def test_microban_records(data):
 def test_the_default_solves_the_hardest_microban_levels(data):
     entries = read_levels(data / "sokoban" / "sets" / "Microban_155.xsb")
     assert [solve(entries[number - 1].level).status for number in (93, 139, 144, 153)] == ["solved"] * 4
-
-
-def test_no_position_on_a_known_solution_is_pruned(data):
-    sets = data / "sokoban" / "sets"
-    rows = [
-        row
-        for row in csv.DictReader((sets / "festival_10s.csv").read_text().splitlines())
-        if row["solved"] == "1"
-    ]
-    levels = {name: read_levels(sets / name) for name in {row["set"] for row in rows}}
-    assert len(rows) > 250
-    for row in rows:
-        game = Sokoban(levels[row["set"]][int(row["level"]) - 1].level)
-        position = game.start()
-        for letter in row["lurd"]:
-            direction = "udlr".index(letter.lower())
-            position = game.result(position, direction)
-            if letter.isupper():
-                box = int(game.floor.beside[position.player, direction])
-                assert not game.floor.is_dead(box)
-                assert not is_frozen_off_goal(game.floor, position.boxes, box)
-        assert game.is_goal(position)

@@ -11,13 +11,15 @@ from ponder.worlds.sokoban.floor import FAR, Floor, Table
 from ponder.worlds.sokoban.freeze import can_move
 from ponder.worlds.sokoban.guidance.reach import marks_of
 from ponder.worlds.sokoban.macros import ANYWHERE
+from ponder.worlds.sokoban.pairs import dead_partner, pair_table
 from ponder.worlds.sokoban.rules import Position, Sokoban
 from ponder.worlds.sokoban.seating import Seating
 from ponder.worlds.sokoban.stuck import named, why_stuck
 
-ALIVE, FROZEN, UNSEATED, FENCED = range(4)
+ALIVE, FROZEN, UNSEATED, PAIRED, FENCED = range(5)
 REASONS = {
     UNSEATED: "has no goal left: those that it can reach are needed by other boxes.",
+    PAIRED: "and another box are in each other's way: the two cannot both get to goals.",
     FENCED: "helps to fence off a part of the floor that can no longer be opened or finished.",
 }
 
@@ -27,12 +29,11 @@ class Deadlocks:
     def __init__(self, floor: Floor, targets: Table, dead: Table, pulls: bool) -> None:
         self.floor, self.pulls, self.targets = floor, pulls, targets
         self.seating, self.corrals = Seating(floor, targets, pulls), CorralSearch(floor, targets, dead)
-        self.frozen, self.culprit, self.is_on = np.zeros(len(floor.goals), np.int64), 0, True
+        self.pairs = pair_table(floor, targets, pulls)
+        self.frozen, self.culprit = np.zeros(len(floor.goals), np.int64), 0
 
     def find(self, position: Position) -> int:
         """Which test finds the position dead, if any. A box that shows it is then the `culprit`."""
-        if not self.is_on:
-            return ALIVE
         boxes, frozen, key = position.boxes, self.frozen, 1
         if not self.pulls:
             self._find_frozen(position)
@@ -44,7 +45,12 @@ class Deadlocks:
         self.culprit = self.seating.unseated(boxes, frozen, key)
         if self.culprit >= 0:
             return UNSEATED
-        if self.pulls or position.player == ANYWHERE:
+        if position.player == ANYWHERE:
+            return ALIVE
+        self.culprit = dead_partner(self.pairs, boxes, position.player)
+        if self.culprit >= 0:
+            return PAIRED
+        if self.pulls:
             return ALIVE
         self.culprit = self.corrals.find(boxes, frozen, position.player, key)
         return FENCED if self.culprit >= 0 else ALIVE

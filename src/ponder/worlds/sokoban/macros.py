@@ -68,7 +68,9 @@ class Mover:
     def _next(self, square: int, side: int, pulls: bool, dead: np.ndarray) -> int:
         """Where the box gets to, with the player on that side; or -1."""
         target: int = self.beside[square, side if pulls else side ^ 1]
-        is_barred = self.blocked[target] or dead[target] or (pulls and self.blocked[self.beside[target, side]])
+        is_barred = (
+            self.blocked[target] or dead[target] or (pulls and self.blocked[self.beside[target, side]])
+        )
         return -1 if is_barred else target
 
     def explore(self, box: int, player: int, pulls: bool, dead: np.ndarray, most: int) -> None:

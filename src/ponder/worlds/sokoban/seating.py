@@ -50,7 +50,7 @@ class Seating:
                     choices[slot, mover.spots[at] >> 2] |= bits.shift_left(1, number)
 
     def _seat(self, box: int, slot: int, taken: int) -> int:
-        """Find a chain of boxes that can each give way to the last. Returns the target that is newly taken."""
+        """Find a chain of boxes that can each give way to the last. Returns the newly taken target."""
         seen, head, tail, via = 0, 0, 0, -1
         while True:
             fresh = self.choices[slot, box if via < 0 else self.holder[via]] & ~seen

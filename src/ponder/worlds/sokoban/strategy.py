@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ponder.agents.astar import AStar
 from ponder.agents.breadth_first import BreadthFirst
+from ponder.agents.fess import FESS
 from ponder.agents.idastar import IDAStar
 from ponder.agents.stages import left_after, solve_in_stages, with_work_of
 from ponder.core.errors import InputError, PonderError
@@ -32,6 +33,7 @@ def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
         return Plan("unsolvable", message=WALLED_OFF)
     start, optimal = state or game.start(), request.settings.get("optimal")
     improve = request.settings.get("improve") or 0.0
+    is_default = isinstance(request.solver, FESS | None) and request.heuristic in (None, matching)
     known = [] if request.known is None else [replay(game.level, request.known).lurd]
     if known and not optimal:  # a replay shows that moves solve the level, but not that they are the fewest
         plan: Route = Plan("solved", pushes_of(game, start, known[0]))
@@ -39,13 +41,13 @@ def solve(game: Sokoban, state: Position | None, request: Request) -> Route:
             return _checked(game, start, plan, known[0], optimal)
         if (tried := quick.solve(game, start, request.limits)).optimal:
             plan = tried
-    elif optimal or request.solver or request.heuristic not in (None, matching):
+    elif optimal or not is_default:
         plan = _search_as_asked(game, start, request)
     else:
         plan = _search(game, start, request)
     if plan.status != "solved":
         return plan
-    if not plan.optimal and (improve or not request.solver):
+    if not plan.optimal and (improve or is_default):
         plan = _shortened(game, start, plan, left_after(plan, request.limits).seconds, improve)
     moves = min([*known, moves_of(game, start, plan.actions)], key=lambda each: _length(each, optimal))
     return _checked(game, start, plan, moves, optimal)

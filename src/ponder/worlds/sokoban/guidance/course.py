@@ -51,7 +51,6 @@ class Course:
     ) -> MacroGame:
         floor = self.floor
         gauge = Gauge(plan, self.links, self.obstructs, self.distance if distance is None else distance, seed)
-        aim = aim or Aim(self.pulls, self.dead, self.nothing, self.end.boxes, self.end.player)
-        self.deadlocks.is_on = not aim.sinks.any()  # a box that may vanish needs no target
+        aim = aim or Aim(self.pulls, self.dead, self.nothing, self.end.boxes, self.end.player, True)
         offers = new_offers(floor, int(self.origins.sum()))
         return MacroGame(floor, self.places, aim, style, Mover(floor), gauge, self.deadlocks, offers)

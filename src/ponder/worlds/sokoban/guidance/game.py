@@ -25,7 +25,6 @@ class Style(NamedTuple):
     """The weights of the features that name a cell."""
     tie: Features
     advisors: int
-    keeps_to_corrals: bool = False
 
 
 class Aim(NamedTuple):
@@ -37,6 +36,8 @@ class Aim(NamedTuple):
     """The search ends once every box is on one of these,"""
     player: int
     """and the player is in the region of this lowest square, unless it is ANYWHERE."""
+    is_whole: bool = False
+    """Whether that is the end of the level itself. Only then must a corral be dealt with."""
 
 
 def new_offers(floor: Floor, boxes: int) -> Table:
@@ -45,7 +46,7 @@ def new_offers(floor: Floor, boxes: int) -> Table:
 
 @dataclass(frozen=True)
 class MacroGame:
-    """A move is a box's square, and the spot that it goes to. A position's player is the lowest of its region."""
+    """A move is a box's square, and the spot that it goes to. A player is the lowest square of a region."""
 
     floor: Floor
     places: Table
@@ -59,7 +60,7 @@ class MacroGame:
     def is_goal(self, position: Position) -> bool:
         boxes, aim = position.boxes, self.aim
         is_placed = not any(boxes[word] & ~aim.squares[word] for word in range(len(boxes)))
-        return is_placed and aim.player in (ANYWHERE, position.player)
+        return is_placed and (aim.player in (ANYWHERE, position.player) or position.player == ANYWHERE)
 
     def is_dead(self, position: Position) -> bool:
         return self.deadlocks.find(position) != 0
@@ -86,7 +87,7 @@ class MacroGame:
         gauge.survey(mover, position.boxes)
         before, hotspot, count, movable = gauge.whole(mover), gauge.worst_hotspot(), 0, position.boxes
         player = ANYWHERE if position.player == ANYWHERE else mover.region[position.player]
-        if style.keeps_to_corrals and mover.regions > 1 and not aim.pulls:
+        if mover.regions > 1 and aim.is_whole and not aim.pulls:
             movable = boxes_worth_pushing(self.floor, movable, walk(self.floor, movable, position.player)[0])
         for box in members(movable):
             if not mover.can_move(box, player, aim.pulls, aim.dead):

@@ -22,7 +22,7 @@ class Sinks(Enum):
     STARTS = auto()
     """On any starting square."""
     NOWHERE = auto()
-    """The plan is to reach an open arrangement of all the boxes, and to go on from there. For dense levels."""
+    """The plan is to reach an open arrangement of all the boxes, and then go on. For dense levels."""
 
 
 class Recipe(NamedTuple):
@@ -31,7 +31,7 @@ class Recipe(NamedTuple):
 
 
 def basin(course: Course) -> Table:
-    """The squares from which one target can be reached with all the others full; the most starting boxes win."""
+    """Where a box can reach one target from, with the others full. The target with most such boxes wins."""
     targets = course.targets
     feeds = distances(course.floor, targets[None], np.flatnonzero(targets), not course.pulls)[0] != FAR
     feeds &= targets == 0

@@ -53,7 +53,8 @@ class Race:
             "generated": work[GENERATED],
             "seconds": seconds,
         }
-        return Plan(answer.status, answer.actions, message=reason * (answer.status == "limit"), **effort)
+        message = (reason or answer.message) * (answer.status == "limit")
+        return Plan(answer.status, answer.actions, message=message, **effort)
 
     def search(
         self, solver: FESS, game: MacroGame, start: Position, nodes: int

@@ -11,7 +11,7 @@ BLOCKS = [[(row, column) for row in range(rows) for column in range(6 // rows)] 
 
 
 def links_of(floor: Floor) -> Table:
-    """For each square, a bit for each link through it: a shortest way between two rooms, doorsteps included."""
+    """By square, a bit for each link through it: a shortest way between two rooms, doorsteps included."""
     room, beside, links = _rooms(floor), floor.beside.tolist(), dict[tuple[int, ...], list[int]]()
     for door in (each for each in room if any(room.get(other) != room[each] for other in beside[each])):
         ways = {door: [door]}
