@@ -50,7 +50,19 @@ class Course:
         distance: Table | None = None,
     ) -> MacroGame:
         floor = self.floor
-        gauge = Gauge(plan, self.links, self.obstructs, self.distance if distance is None else distance, seed)
+        gauge = Gauge(
+            plan,
+            self.links,
+            self.obstructs,
+            self.distance if distance is None else distance,
+            self._shunned(seed),
+            seed,
+        )
         aim = aim or Aim(self.pulls, self.dead, self.nothing, self.end.boxes, self.end.player, True)
         offers = new_offers(floor, int(self.origins.sum()))
         return MacroGame(floor, self.places, aim, style, Mover(floor), gauge, self.deadlocks, offers)
+
+    def _shunned(self, seed: int) -> Table:
+        """By turns, the starting squares and a random third of the floor."""
+        drawn = np.random.default_rng(seed).random(len(self.origins)) < 0.3
+        return np.asarray((drawn if seed // 2 % 2 else self.origins) & ~self.dead & (1 - self.targets))

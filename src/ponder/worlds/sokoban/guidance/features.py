@@ -24,6 +24,8 @@ class Features(NamedTuple):
     """Pairs in which one box obstructs the other."""
     distance: int = 0
     """Of all boxes from their nearest targets."""
+    shunned: int = 0
+    """Boxes on squares that this search likes to see empty, just so that it differs from the last."""
     pushes: int = 0
     """Of the move itself."""
     noise: int = 0
@@ -36,19 +38,21 @@ def weighed(features: Features, weights: Features) -> int:
 
 @stateful
 class Gauge:
-    def __init__(self, plan: PackingPlan, links: Table, obstructs: Table, distance: Table, seed: int) -> None:
+    def __init__(
+        self, plan: PackingPlan, links: Table, obstructs: Table, distance: Table, shunned: Table, seed: int
+    ) -> None:
         self.packing, self.links, self.distance = Packing(plan), links, distance.astype(np.int64)
         self.obstructs, self.friction = obstructs, obstructs + obstructs.T
         self.boxes, self.heat = np.zeros((2, len(links)), np.int32)
         self.count = self.cut_once = self.cut_twice = self.total_heat = self.total_distance = 0
-        self.seed = seed
+        self.shunned, self.total_shunned, self.seed = shunned.astype(np.int64), 0, seed
         self.box = self.other_links = self.other_regions = 0
 
     def survey(self, mover: Mover, boxes: Squares) -> None:
         mover.place(boxes)
         mover.number_regions()
         self.packing.survey(mover.blocked)
-        self.count = self.cut_once = self.cut_twice = self.total_distance = 0
+        self.count = self.cut_once = self.cut_twice = self.total_distance = self.total_shunned = 0
         heat, friction = self.heat, self.friction
         for square in range(len(friction)):
             heat[square] = 0
@@ -58,6 +62,7 @@ class Gauge:
             self.cut_twice |= self.cut_once & self.links[box]
             self.cut_once |= self.links[box]
             self.total_distance += self.distance[box]
+            self.total_shunned += self.shunned[box]
             for square in range(len(friction)):
                 heat[square] += friction[box, square]
         self.total_heat = sum(heat[self.boxes[at]] for at in range(self.count)) // 2
@@ -68,7 +73,16 @@ class Gauge:
         packed, astray = self.packing.progress_with(mover.wall), self._astray(mover.wall, mover.wall)
         links = bits.count(self.cut_once)
         return Features(
-            self.count, packed, astray, mover.regions, links, self.total_heat, self.total_distance, 0, 0
+            self.count,
+            packed,
+            astray,
+            mover.regions,
+            links,
+            self.total_heat,
+            self.total_distance,
+            self.total_shunned,
+            0,
+            0,
         )
 
     def lift(self, mover: Mover, box: int) -> int:
@@ -97,6 +111,7 @@ class Gauge:
             bits.count(self.other_links | self.links[square]),
             heat - self.friction[box, square] if len(self.friction) else 0,
             self.total_distance - self.distance[box] + self.distance[square],
+            self.total_shunned - self.shunned[box] + self.shunned[square],
             pushes,
             chance.word(self.seed, self.total_distance << 32 | box << 16 | square) & 255,
         )

@@ -14,12 +14,15 @@ CELLS = [
     Features(packed=-FIRST, regions=SECOND, noise=1),
     Features(regions=FIRST, astray=SECOND, packed=-THIRD, cut_links=FOURTH),
     Features(astray=FIRST, packed=-SECOND, regions=THIRD, hotspots=FOURTH),
+    Features(packed=-FIRST, shunned=SECOND, regions=THIRD),
+    Features(packed=-FIRST, shunned=SECOND, regions=THIRD, cut_links=FOURTH),
+    Features(packed=-FIRST),
 ]
 TIES = [
-    Features(hotspots=SECOND, pushes=FIFTH),
-    Features(hotspots=SECOND, distance=FOURTH, pushes=FIFTH),
-    Features(hotspots=SECOND, distance=-FOURTH, pushes=FIFTH),
-    Features(cut_links=SECOND, pushes=FIFTH),
+    Features(regions=FIRST, hotspots=SECOND, pushes=FIFTH),
+    Features(regions=FIRST, hotspots=SECOND, distance=FOURTH, pushes=FIFTH),
+    Features(regions=FIRST, hotspots=SECOND, distance=-FOURTH, pushes=FIFTH),
+    Features(regions=FIRST, cut_links=SECOND, pushes=FIFTH),
 ]
 
 # To make a packing plan, by taking the boxes away from their targets.
