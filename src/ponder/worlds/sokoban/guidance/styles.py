@@ -23,6 +23,7 @@ TIES = [
     Features(regions=FIRST, hotspots=SECOND, distance=FOURTH, pushes=FIFTH),
     Features(regions=FIRST, hotspots=SECOND, distance=-FOURTH, pushes=FIFTH),
     Features(regions=FIRST, cut_links=SECOND, pushes=FIFTH),
+    Features(regions=FIRST, shunned=SECOND, hotspots=THIRD, pushes=FIFTH),
 ]
 
 # To make a packing plan, by taking the boxes away from their targets.
