@@ -67,7 +67,13 @@ def test_a_time_limit_ends_a_users_endless_loop():
 def test_the_command_shows_progress_and_answers_ctrl_c(name):
     game = f"{Path(__file__).parents[1] / 'endless.py'}:{name}"
     command = [sys.executable, "-m", "ponder", "solve", game, "--agent", "idastar", "--seconds", "100"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as process:
         assert any("states expanded" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate(timeout=20)

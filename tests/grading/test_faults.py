@@ -68,7 +68,8 @@ def graded(folder, source, name="agent", world="wumpus", **options):
 def test_a_fault_costs_only_its_episode(name, breezy, tmp_path, sandbox):
     code, outcome, told = FAULTS[name]
     before = set(psutil.Process().children(recursive=True))
-    grades = graded(tmp_path, AGENT.format(textwrap.indent(code, " " * 12)), name, sandbox=sandbox)
+    source, seconds = AGENT.format(textwrap.indent(code, " " * 12)), 0.2 if outcome == "timeout" else 10
+    grades = graded(tmp_path, source, name, sandbox=sandbox, move_seconds=seconds)
     (marks,), (incident,) = grades.marks, grades.marks[0].incidents
     assert marks.outcomes == [outcome if each else "left" for each in breezy]
     assert grades.records[0]["mean"] == pytest.approx(sum(-1000 if each else -1 for each in breezy) / TRIALS)

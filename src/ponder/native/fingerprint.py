@@ -129,6 +129,8 @@ class _Walk:
         self.note(getattr(thing, "__module__", None), getattr(thing, "__qualname__", thing.__name__))
         if origins.is_library(thing):
             return
+        if isinstance(thing, ModuleType) and origins.is_built_in(thing):
+            return  # its source is counted already, and its attributes depend on what has been imported
         self.owners.append(thing)
         has_fields = isinstance(thing, type) and (
             dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")
