@@ -17,7 +17,8 @@ TARGETS = {
 def collections(options):
     sets = options.data / "sokoban" / "sets"
     festival = [row["set"] for row in _rows(sets / "festival_10s.csv") if row["solved"] == "1"]
-    solve("sokoban", sets / "XSokoban_90.xsb", "--level", 10)  # compiles
+    for level in 1, 10:  # these compile the quick search and the main one
+        solve("sokoban", sets / "XSokoban_90.xsb", "--level", level)
     for name, (wanted, allowed) in TARGETS.items():
         records, seconds = timed(lambda name=name: solve("sokoban", sets / name, "--seconds", 10))
         solved = {at: each["pushes"] for at, each in enumerate(records) if each["status"] == "solved"}

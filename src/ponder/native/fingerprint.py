@@ -129,7 +129,7 @@ class _Walk:
         self.note(getattr(thing, "__module__", None), getattr(thing, "__qualname__", thing.__name__))
         if origins.is_library(thing):
             return
-        if isinstance(thing, ModuleType) and origins.is_built_in(thing):
+        if isinstance(thing, ModuleType) and thing.__name__.partition(".")[0] == "ponder":
             return  # its source is counted already, and its attributes depend on what has been imported
         self.owners.append(thing)
         has_fields = isinstance(thing, type) and (
