@@ -141,10 +141,20 @@ def test_a_search_that_is_cut_short_proves_nothing(xsokoban):
     assert portfolio.solve(game, game.start(), Limits(memory=300_000), 2).message == OUT_OF_MEMORY
 
 
+def warehouse(side):
+    """Rows of boxes, each two pushes from its goal."""
+    stocked = (" $ ." * ((side - 3) // 4)).ljust(side - 2)
+    rows = ["@".ljust(side - 2), *(stocked if row % 3 == 0 else " " * (side - 2) for row in range(side - 3))]
+    return Sokoban(Level.parse(["#" * side, *(f"#{row}#" for row in rows), "#" * side]))
+
+
+def test_a_big_easy_level_takes_about_a_node_for_each_box():
+    game = warehouse(40)
+    assert solves(game, portfolio.solve(game, game.start(), Limits(nodes=2 * len(game.level.boxes)), 1))
+
+
 def test_limits_hold_on_the_largest_board():
-    rows = ["#" + (" $ ." * 50)[:197] + " #" if row % 3 == 1 else "#" + " " * 198 + "#" for row in range(198)]
-    rows[0] = "#@" + rows[0][2:]
-    game = Sokoban(Level.parse(["#" * 200, *rows, "#" * 200]))
+    game = warehouse(200)
     assert len(game.level.boxes) > 3_000
     assert "seconds" in portfolio.solve(game, game.start(), Limits(seconds=0.3), 2).message
     assert portfolio.solve(game, game.start(), Limits(memory=10**6), 2).message == OUT_OF_MEMORY

@@ -14,7 +14,7 @@ from ponder.worlds.sokoban.guidance.packing import PackingPlan
 from ponder.worlds.sokoban.guidance.planning import emptying, plan_along
 from ponder.worlds.sokoban.guidance.race import Race
 from ponder.worlds.sokoban.guidance.reach import marks_of
-from ponder.worlds.sokoban.guidance.tactics import PLANLESS, Attempt, attempt
+from ponder.worlds.sokoban.guidance.tactics import PLANLESS, Attempt, fitted_attempt
 from ponder.worlds.sokoban.guidance.unfolding import pushes_along
 from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.macros import ANYWHERE
@@ -31,8 +31,9 @@ def _race(game: Sokoban, start: Position, limits: Limits, threads: int) -> Plan[
     floor = game.floor
     start = Position(walk(floor, start.boxes, start.player)[1], start.boxes)
     has_goal_room = _crowding(floor, floor.goals) > 1.5 * _crowding(floor, start.boxes)
-    # Unlike a generator, a map can be shared between threads.
-    attempts: Iterator[Attempt] = map(attempt, itertools.count(), itertools.repeat(has_goal_room))
+    boxes = len(game.level.boxes)
+    attempt = functools.partial(fitted_attempt, has_goal_room=has_goal_room, squares=floor.wall, boxes=boxes)
+    attempts: Iterator[Attempt] = map(attempt, itertools.count())  # threads could not share a generator
     if is_large(floor):
         attempts, threads = iter([PLANLESS]), 1
     return Race(limits, threads).run(lambda race: Runner(floor, start, race).run(attempts))

@@ -14,6 +14,7 @@ from ponder.worlds.sokoban.guidance.styles import CELLS, FLUNG, NEAT, OPEN, SPRE
 
 SHORT_TRY, LONG_TRY = 3_500, 6_000  # nodes. Each long try is twice the last
 LONG_EVERY = 6
+USUAL_WORK = 20_000  # squares times boxes, which is about what a node costs
 
 
 class Attempt(NamedTuple):
@@ -59,3 +60,11 @@ def attempt(number: int, has_goal_room: bool) -> Attempt:
         return Attempt(HOMING if number % 2 else USUAL, recipe, pulls, SHORT_TRY, number)
     style = shuffled(Style(draw.choice(CELLS), draw.choice(TIES), EVERY_ADVISOR))
     return Attempt(style, recipe._replace(style=shuffled(recipe.style)), pulls, SHORT_TRY, number)
+
+
+def fitted_attempt(number: int, has_goal_room: bool, squares: int, boxes: int) -> Attempt:
+    """On a big level a node is dear, so tries get fewer. And many big ones are easy, and need no plan."""
+    if squares * boxes <= USUAL_WORK:
+        return attempt(number, has_goal_room)
+    each = attempt(number - 1, has_goal_room) if number else PLANLESS._replace(nodes=0)
+    return each._replace(nodes=max(each.nodes * USUAL_WORK // (squares * boxes), 3 * boxes))
