@@ -16,7 +16,7 @@ TARGETS = {
 
 def collections(options):
     sets = options.data / "sokoban" / "sets"
-    festival = [row["set"] for row in _rows(sets / "festival_10s.csv") if row["solved"] == "1"]
+    festival = [row["set"] for row in festival_solutions(sets)]
     for level in 1, 10:  # these compile the quick search and the main one
         solve("sokoban", sets / "XSokoban_90.xsb", "--level", level)
     for name, (wanted, allowed) in TARGETS.items():
@@ -30,11 +30,25 @@ def collections(options):
             f"Festival {festival.count(name)}, as recorded" if name in festival else "",
         )
         if name == "XSokoban_90.xsb":
-            best = [int(row["best_known_pushes_2020"]) for row in _rows(sets / "xsokoban_best_known.csv")]
+            best = record_pushes(sets)[name]
             excess = sum(solved.values()) / sum(best[at] for at in solved) - 1
             yield Row("its pushes above the records", f"{excess:.1%}", "10%", excess <= 0.1)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     yield Row("the peak memory of any command so far", f"{peak:.0f} MB", "500 MB", peak <= 500)
+
+
+def festival_solutions(sets):
+    return [row for row in _rows(sets / "festival_10s.csv") if row["solved"] == "1"]
+
+
+def record_pushes(sets):
+    """By file and level, where records are published."""
+    microban = (sets / "microban1_records.txt").read_text().splitlines()
+    xsokoban = _rows(sets / "xsokoban_best_known.csv")
+    return {
+        "Microban_155.xsb": [int(line.split("/")[-1]) for line in microban],
+        "XSokoban_90.xsb": [int(row["best_known_pushes_2020"]) for row in xsokoban],
+    }
 
 
 def _rows(path):
@@ -44,7 +58,7 @@ def _rows(path):
 def microban(options):
     sets = options.data / "sokoban" / "sets"
     records = solve("sokoban", sets / "Microban_155.xsb", "--optimal", "pushes", "--seconds", 10)
-    fewest = [int(line.split("/")[-1]) for line in (sets / "microban1_records.txt").read_text().splitlines()]
+    fewest = record_pushes(sets)["Microban_155.xsb"]
     solved = [
         (each["pushes"], best)
         for each, best in zip(records, fewest, strict=True)

@@ -1,9 +1,9 @@
 """Shortens Festival's solutions, and sets them beside the records."""
 
-import csv
 import time
 
 from benchmarks.harness import Row
+from benchmarks.sokoban import festival_solutions, record_pushes
 from ponder.worlds.sokoban import Sokoban, read_levels, replay
 from ponder.worlds.sokoban.shortening import shorten
 from ponder.worlds.sokoban.steps import moves_of, pushes_of
@@ -11,15 +11,7 @@ from ponder.worlds.sokoban.steps import moves_of, pushes_of
 
 def shortening(options):
     sets = options.data / "sokoban" / "sets"
-    solutions = [row for row in _rows(sets / "festival_10s.csv") if row["solved"] == "1"]
-    microban = (sets / "microban1_records.txt").read_text().splitlines()
-    records = {
-        "Microban_155.xsb": [int(line.split("/")[-1]) for line in microban],
-        "XSokoban_90.xsb": [
-            int(row["best_known_pushes_2020"]) for row in _rows(sets / "xsokoban_best_known.csv")
-        ],
-        "Sasquatch_50.xsb": None,
-    }
+    solutions, records = festival_solutions(sets), record_pushes(sets) | {"Sasquatch_50.xsb": None}
     for name, fewest in records.items():
         entries = read_levels(sets / name)
         given = {int(row["level"]) - 1: row["lurd"] for row in solutions if row["set"] == name}
@@ -33,10 +25,6 @@ def shortening(options):
             yield Row(work, f"{measured}: {excess:.1%} above the records", "10%", excess <= 0.1)
         else:
             yield Row(work, measured)
-
-
-def _rows(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
 
 
 def _shortened(level, moves):

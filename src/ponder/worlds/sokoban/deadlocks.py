@@ -4,11 +4,11 @@ import numpy as np
 
 from ponder.core import chance
 from ponder.native import kernels
-from ponder.native.bitsets import flip, members
+from ponder.native.bitsets import members
 from ponder.native.marks import stateful
 from ponder.worlds.sokoban.corral_search import CorralSearch
 from ponder.worlds.sokoban.floor import FAR, Floor, Table
-from ponder.worlds.sokoban.freeze import can_move
+from ponder.worlds.sokoban.freeze import keep_frozen
 from ponder.worlds.sokoban.guidance.reach import marks_of
 from ponder.worlds.sokoban.macros import ANYWHERE
 from ponder.worlds.sokoban.pairs import dead_partner, pair_table
@@ -36,7 +36,9 @@ class Deadlocks:
         """Which test finds the position dead, if any. A box that shows it is then the `culprit`."""
         boxes, frozen, key = position.boxes, self.frozen, 1
         if not self.pulls:
-            self._find_frozen(position)
+            for word in range(len(frozen)):
+                frozen[word] = boxes[word]
+            keep_frozen(self.floor, frozen)
         for box in members(frozen):
             if not self.targets[box]:
                 self.culprit = box
@@ -54,18 +56,6 @@ class Deadlocks:
             return ALIVE
         self.culprit = self.corrals.find(boxes, frozen, position.player, key)
         return FENCED if self.culprit >= 0 else ALIVE
-
-    def _find_frozen(self, position: Position) -> None:
-        """Take away any box that can move, again and again. Those that remain can never move at all."""
-        frozen, is_shrinking = self.frozen, True
-        for word in range(len(frozen)):
-            frozen[word] = position.boxes[word]
-        while is_shrinking:
-            is_shrinking = False
-            for box in members(frozen):
-                if can_move(self.floor, frozen, box):
-                    flip(frozen, box)
-                    is_shrinking = True
 
 
 def why_dead(game: Sokoban, position: Position) -> str:

@@ -1,5 +1,7 @@
 """A level from one of its two ends, with the tables that every search in that direction shares."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ponder.worlds.sokoban.deadlocks import Deadlocks
@@ -36,6 +38,14 @@ class Course:
         self.obstructs = obstructions(floor, self.targets, self.dead, pulls)
         self.deadlocks = Deadlocks(floor, self.targets, self.dead, pulls)
         self.places = np.array([*floor.squares, (-99, -99)])
+
+    @cached_property
+    def basin(self) -> Table:
+        """Where a box can reach one target from, with the others full: the one fed by the most boxes."""
+        targets = self.targets
+        feeds = distances(self.floor, targets[None], np.flatnonzero(targets), not self.pulls)[0] != FAR
+        feeds &= targets == 0
+        return np.asarray(feeds[(feeds & (self.origins > 0)).sum(axis=1).argmax()], np.uint8)
 
     def unordered(self, squares: Table) -> PackingPlan:
         """The plan of filling these squares in any order."""

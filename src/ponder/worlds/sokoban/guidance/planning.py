@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ponder.worlds.sokoban.floor import FAR, Table
 from ponder.worlds.sokoban.guidance.course import Course
 from ponder.worlds.sokoban.guidance.game import Aim, MacroGame, Style
 from ponder.worlds.sokoban.guidance.packing import OUTSIDE, PackingPlan
-from ponder.worlds.sokoban.guidance.reach import distances, marks_of
+from ponder.worlds.sokoban.guidance.reach import marks_of
 from ponder.worlds.sokoban.macros import ANYWHERE
 from ponder.worlds.sokoban.rules import Position
 
@@ -30,21 +29,13 @@ class Recipe(NamedTuple):
     style: Style
 
 
-def basin(course: Course) -> Table:
-    """Where a box can reach one target from, with the others full. The target with most such boxes wins."""
-    targets = course.targets
-    feeds = distances(course.floor, targets[None], np.flatnonzero(targets), not course.pulls)[0] != FAR
-    feeds &= targets == 0
-    return np.asarray(feeds[(feeds & (course.origins > 0)).sum(axis=1).argmax()], np.uint8)
-
-
 def emptying(course: Course, opposite: Course, recipe: Recipe, seed: int) -> MacroGame:
     """The game of taking the boxes off the targets of `course`."""
     sinks, left = course.origins & (1 - course.targets), course.start.boxes
     if recipe.sinks is Sinks.NOWHERE:
         sinks = course.nothing
     elif recipe.sinks is Sinks.BASIN:
-        near = sinks & basin(course)
+        near = sinks & course.basin
         sinks, left = near if near.any() else sinks, np.zeros_like(left)
     aim = Aim(opposite.pulls, opposite.dead, sinks, left, ANYWHERE)
     return opposite.game(opposite.unordered(course.targets), recipe.style, seed, aim, course.distance)
@@ -61,5 +52,5 @@ def plan_along(course: Course, path: list[Position], recipe: Recipe) -> PackingP
             stages.append(stage)
     astray = np.zeros((len(stages), course.floor.wall + 1), np.uint8)
     if recipe.sinks is not Sinks.NOWHERE:
-        astray[:, :-1] = ((np.array(stages) | basin(course)) == 0)[:, :-1]
+        astray[:, :-1] = ((np.array(stages) | course.basin) == 0)[:, :-1]
     return PackingPlan(stages[0], np.array(steps, np.int64).reshape(-1, 2), astray)
