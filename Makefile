@@ -9,11 +9,11 @@ demo: $(VENV)/installed
 	$(BIN)/ponder demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(TESTS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 # What some tests skip without. PyTorch comes first, so that the others accept the pinned one.
 test-tools: $(VENV)/installed-dev
-	$(INSTALL) torch==2.13.0
+	$(INSTALL) --no-compile torch==2.13.0
 	$(INSTALL) --editable '.[gpu]' stable-baselines3
 
 lint: $(VENV)/installed-dev

@@ -1,4 +1,4 @@
-"""Prints each figure beside its target and its peer."""
+"""Prints the table of docs/performance.md: each figure beside its target and its peer."""
 
 import argparse
 import os
@@ -14,6 +14,7 @@ from benchmarks import (
     mcts,
     npuzzle,
     q_learning,
+    scale,
     ship,
     sokoban,
     sokoban_shortening,
@@ -24,49 +25,46 @@ from benchmarks import (
 )
 from benchmarks.harness import Options
 
-NEED_DATA = [
-    npuzzle.korf,
-    npuzzle.generic,
-    npuzzle.large,
-    sokoban.microban,
-    sokoban.collections,
-    sokoban_shortening.shortening,
-    caves.course,
-    connect4.exact,
-]
-BENCHMARKS = {
-    each.__name__: each
-    for each in [
-        *NEED_DATA,
-        caves.wumpus,
-        caves.inference,
-        caves.python_agents,
-        ship.experiment,
-        ship.forecast,
-        ship.cores,
-        ship.scale,
+GROUPS = {
+    "Starting": [startup.first_minute, startup.commands, scale.small_calls],
+    "Solvers": [npuzzle.korf, npuzzle.generic, npuzzle.large, user_games.speed_up, user_games.everyday],
+    "Sokoban": [sokoban.collections, sokoban.microban, sokoban_shortening.shortening],
+    "Wumpus worlds": [caves.wumpus, caves.course, caves.inference, caves.python_agents],
+    "The ship": [ship.experiment, ship.cores, ship.forecast, ship.scale],
+    "Deciders": [
+        connect4.exact,
         connect4.no_hooks,
-        game2048.depth_three,
-        game2048.default_agent,
         mcts.speed,
         mcts.strength,
         mcts.users_game,
+        game2048.depth_three,
+        game2048.default_agent,
+    ],
+    "Learning": [
         tensor_wumpus.batched,
         tensor_wumpus.one_cave,
         tensor_wumpus.gpu,
         dqn.learning,
         q_learning.one_layout,
         q_learning.any_game,
-        user_games.speed_up,
-        startup.commands,
-        viewer.viewer,
-        grading.overhead,
-        grading.whole_class,
-    ]
+    ],
+    "The viewer": [viewer.viewer],
+    "Grading": [grading.overhead, grading.whole_class],
+    "Ten times the size": [scale.tenfold],
 }
+NEED_DATA = [
+    *GROUPS["Sokoban"],
+    npuzzle.korf,
+    npuzzle.generic,
+    npuzzle.large,
+    caves.course,
+    connect4.exact,
+    scale.tenfold,
+]
+NAMES = [each.__name__ for group in GROUPS.values() for each in group]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
 parser.add_argument(
     "--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data", help="the public test data"
 )
@@ -81,12 +79,15 @@ arguments = parser.parse_args()
 options = Options(**{name: value for name, value in vars(arguments).items() if name != "only"})
 os.environ["PONDER_PROGRESS"] = "0"
 
-print(f"Python {platform.python_version()} on {platform.machine()}, one core\n")
+print(f"Python {platform.python_version()} on {platform.machine()}\n")
 print("| work | measured | target | peer, in the same run |\n| --- | --- | --- | --- |")
-for name in arguments.only:
-    if BENCHMARKS[name] in NEED_DATA and not options.data.is_dir():
-        print(f"| {name} | skipped: there is no folder {options.data} | | |")
-        continue
-    for row in BENCHMARKS[name](options):
-        missed = " (missed)" if row.is_met is False else ""
-        print(f"| {row.work} | {row.measured} | {row.target}{missed} | {row.peer} |", flush=True)
+for title, group in GROUPS.items():
+    if chosen := [each for each in group if each.__name__ in arguments.only]:
+        print(f"| **{title}** | | | |")
+    for benchmark in chosen:
+        if benchmark in NEED_DATA and not options.data.is_dir():
+            print(f"| {benchmark.__name__} | skipped: there is no folder {options.data} | | |")
+            continue
+        for row in benchmark(options):
+            missed = " (missed)" if row.is_met is False else ""
+            print(f"| {row.work} | {row.measured} | {row.target}{missed} | {row.peer} |", flush=True)

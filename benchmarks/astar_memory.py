@@ -13,7 +13,7 @@ PARENT_BYTES = 4  # the one vector with items of this size has an item for each 
 
 def peak_bytes():
     """Linux's own figure: `getrusage` would count the parent's peak too."""
-    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))[1])
 
 
 def main():

@@ -16,7 +16,7 @@ def exact(options):
     session = ponder.Minimax().session(game)
     session.decide(game.after("4433"))
     for name, count in SETS.items():
-        lines = (options.data / "connect4" / f"Test_{name}").read_text().splitlines()[:count]
+        lines = (options.data / "connect4" / f"Test_{name}").read_text("utf-8").splitlines()[:count]
         moves, scores = zip(*map(str.split, lines), strict=True)
         found, seconds = timed(
             lambda moves=moves: [session.decide(game.after(each), wants_line=False) for each in moves]

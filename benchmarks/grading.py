@@ -54,7 +54,7 @@ def overhead(options):
         yield Row("added to a move by grading, over 200,000", f"{added:.1f} µs", "25 µs", added <= 25)
         file.write_text(TURNER.replace("left", "climb"))
         for number in range(20):
-            Path(folder, f"{number}.py").write_text(file.read_text())
+            Path(folder, f"{number}.py").write_text(file.read_text("utf-8"))
         for sandbox in "bubblewrap", "user":
             try:
                 seconds = best_of(
@@ -88,7 +88,7 @@ def whole_class(options):
         )
         printed, seconds = timed(lambda: command(*line))
         moves = sum(
-            sum(json.loads(each.read_text())["steps"]) for each in Path(folder, "out/marks").iterdir()
+            sum(json.loads(each.read_text("utf-8"))["steps"]) for each in Path(folder, "out/marks").iterdir()
         )
     outcomes = sum((Counter(json.loads(each)["outcomes"]) for each in printed.splitlines()), Counter())
     # Filling a gigabyte takes about a move's time, so the hog may meet either limit first.

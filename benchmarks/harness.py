@@ -9,6 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPEATS = 3
+WITH_PEAK = """
+import atexit
+from benchmarks.astar_memory import peak_bytes
+from ponder.cli.main import main
+atexit.register(lambda: print(peak_bytes() / 2**20))
+main()
+"""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,16 @@ def command(*arguments, cache=None):
     if ran.returncode > 1:
         raise RuntimeError(ran.stderr)
     return ran.stdout
+
+
+def measured(*arguments):
+    """The lines that a command prints, its seconds, and the peak of its memory in MB."""
+    line = [sys.executable, "-c", WITH_PEAK, *map(str, arguments)]
+    ran, seconds = timed(lambda: subprocess.run(line, capture_output=True, text=True))
+    if ran.returncode > 1:
+        raise RuntimeError(ran.stderr)
+    *lines, peak = ran.stdout.splitlines()
+    return lines, seconds, float(peak)
 
 
 def solve(*arguments, cache=None):

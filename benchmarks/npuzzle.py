@@ -15,7 +15,7 @@ from ponder.worlds.npuzzle import NPuzzle, manhattan
 
 
 def _published(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
 def _rate(solver, game, counted):

@@ -1,9 +1,9 @@
 """Sokoban's collections, beside Festival's recorded results."""
 
 import csv
-import resource
+import json
 
-from benchmarks.harness import Row, solve, timed
+from benchmarks.harness import Row, measured, solve
 
 # By file: how many levels should be solved, and in how many seconds altogether.
 TARGETS = {
@@ -19,8 +19,13 @@ def collections(options):
     festival = [row["set"] for row in festival_solutions(sets)]
     for level in 1, 10:  # these compile the quick search and the main one
         solve("sokoban", sets / "XSokoban_90.xsb", "--level", level)
+    peaks = []
     for name, (wanted, allowed) in TARGETS.items():
-        records, seconds = timed(lambda name=name: solve("sokoban", sets / name, "--seconds", 10))
+        lines, seconds, peak = measured(
+            "solve", "sokoban", sets / name, "--seconds", 10, "--threads", 1, "--json"
+        )
+        records = [json.loads(line) for line in lines]
+        peaks.append(peak)
         solved = {at: each["pushes"] for at, each in enumerate(records) if each["status"] == "solved"}
         yield Row(
             f"{name}, 10 s a level",
@@ -33,8 +38,7 @@ def collections(options):
             best = record_pushes(sets)[name]
             excess = sum(solved.values()) / sum(best[at] for at in solved) - 1
             yield Row("its pushes above the records", f"{excess:.1%}", "10%", excess <= 0.1)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    yield Row("the peak memory of any command so far", f"{peak:.0f} MB", "500 MB", peak <= 500)
+    yield Row("the peak memory of those four commands", f"{max(peaks):.0f} MB", "500 MB", max(peaks) <= 500)
 
 
 def festival_solutions(sets):
@@ -43,7 +47,7 @@ def festival_solutions(sets):
 
 def record_pushes(sets):
     """By file and level, where records are published."""
-    microban = (sets / "microban1_records.txt").read_text().splitlines()
+    microban = (sets / "microban1_records.txt").read_text("utf-8").splitlines()
     xsokoban = _rows(sets / "xsokoban_best_known.csv")
     return {
         "Microban_155.xsb": [int(line.split("/")[-1]) for line in microban],
@@ -52,7 +56,7 @@ def record_pushes(sets):
 
 
 def _rows(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
 def microban(options):

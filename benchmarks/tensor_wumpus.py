@@ -1,6 +1,7 @@
 """The tensor Wumpus through Gymnasium: a batch, one cave, all cores, and a GPU."""
 
-import importlib
+import importlib.util
+import os
 import sys
 
 import numpy as np
@@ -89,5 +90,18 @@ def gpu(options):
         yield Row("1 M caves on a GPU", "not measured: there is no GPU here", "8 G steps/s on an H100")
         return
     actions = [torch.tensor(each, device="cuda") for each in random_actions(100, MANY)]
-    speed = rate(started(MANY, device="cuda").step, actions, 5, torch.cuda.synchronize) / 1000
-    yield Row(f"1 M caves on {torch.cuda.get_device_name()}", f"{speed:.1f} G steps/s", "8 G/s", speed >= 8)
+    speed, peer = rate(started(MANY, device="cuda").step, actions, 5, torch.cuda.synchronize) / 1000, ""
+    if importlib.util.find_spec("jax"):
+        theirs = jax_rate() / 1000
+        peer = f"JAX {theirs:.1f} G/s; Ponder is {speed / theirs:.2f}x"
+    work = f"1 M caves on {torch.cuda.get_device_name()}"
+    yield Row(work, f"{speed:.1f} G steps/s", "8 G/s", speed >= 8, peer)
+
+
+def jax_rate():
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # it shares the GPU with PyTorch
+    from benchmarks import jax_wumpus
+
+    caves = jax_wumpus.Caves(MANY)
+    actions = [jax_wumpus.jnp.asarray(each) for each in random_actions(100, MANY)]
+    return rate(caves.step, actions, 5, caves.finish)

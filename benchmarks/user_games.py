@@ -1,12 +1,15 @@
 """Games as users write them, with no hooks: compiled, interpreted, and under a hand-written loop."""
 
+import functools
 import random
 from dataclasses import dataclass
 
 import ponder
 from benchmarks.harness import Row, best_of
 from benchmarks.peers import astar_by_hand
+from examples.kalah import Kalah, stores
 from examples.pancakes import Pancakes, gaps
+from examples.rush_hour import RushHour, blockers
 
 
 @dataclass(frozen=True)
@@ -118,3 +121,17 @@ def speed_up(options):
                 f"heapq loop {by_hand:.2f} s; compiled is {by_hand / compiled:.0f}x",
             )
             yield Row("its interpreted time over a heapq loop's", f"{ratio:.2f}x", "1.5x", ratio <= 1.5, peer)
+
+
+def everyday(options):
+    """Games that make lists and dataclasses at every move."""
+    cases = [
+        ("A*, Rush Hour", RushHour, lambda game: ponder.AStar(blockers).solve(game).actions),
+        ("minimax, Kalah", Kalah, lambda game: ponder.Minimax(stores, 12).decide(game).value),
+    ]
+    for name, cls, search in cases:
+        (answer, compiled), (twin, interpreted) = (
+            best_of(functools.partial(search, game), 2) for game in _twins(cls)
+        )
+        assert answer == twin
+        yield Row(f"compiled over interpreted: {name}", f"{interpreted / compiled:.0f}x")

@@ -222,7 +222,7 @@ ENDLESS = [
     (Minimax(), ConnectFour(), SlowConnectFour()),
     (MCTS(10**12, trees=1), ConnectFour(), SlowConnectFour()),
     (MCTS(10**12, trees=4, threads=2), ConnectFour(), SlowConnectFour()),
-    (Expectimax(PIG.lead, nodes=10**15), PIG.Pig(10**6), SlowPig(10**6)),
+    (Expectimax(PIG.lead, nodes=10**12), PIG.Pig(10**6), SlowPig(10**6)),
 ]
 
 

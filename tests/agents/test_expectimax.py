@@ -12,6 +12,7 @@ from ponder.agents.expectimax import Expectimax, value_iteration
 from ponder.core import user_code
 from ponder.core.errors import GameError, InputError
 from ponder.core.game import CHANCE
+from ponder.native import shapes
 
 EXAMPLE = user_code.load_module(Path(__file__).parents[2] / "examples" / "pig.py")
 OVER = -2
@@ -208,6 +209,22 @@ def test_pig_agrees_with_value_iteration(pig):
         assert decision.exact
         assert decision.value == pytest.approx(2 * wins[points] - 1, abs=1e-9)
         assert decision.value == pytest.approx(max(each.value for each in decision.options))
+
+
+def test_one_kernel_serves_every_limit():
+    options = [{}, {"seconds": 1}, {"seconds": 0.5}, {"depth": 2}, {"nodes": 9}, {"cutoff": 0.1}]
+    assert len({shapes.shape_of(Expectimax(**each)) for each in options}) == 1
+
+
+@pytest.mark.parametrize("pig", [InterpretedPig(6), EXAMPLE.Pig(6)])
+def test_a_whole_game_is_solved_once(pig):
+    wins, session = chances_at_pig(pig.target), Expectimax().session(pig)
+    assert session.decide().nodes > 100
+    later = session.decide(EXAMPLE.Table(0, 2, 3, 2, False))
+    assert (later.nodes, later.exact) == (1, True)
+    assert later.value == pytest.approx(2 * wins[2, 3, 2] - 1, abs=1e-9)
+    session.begin(1)
+    assert session.decide().nodes > 100
 
 
 @pytest.mark.parametrize("depth", [None, 2, 5])

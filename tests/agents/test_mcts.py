@@ -376,7 +376,7 @@ def test_any_number_of_threads_gives_one_answer(simulations, trees):
 
 @pytest.mark.parametrize(("game", "threads"), [(Endless(), 1), (FastEndless(), 1), (FastEndless(), 2)])
 def test_time_cuts_even_a_rollout(game, threads):
-    decision = MCTS(seconds=0.05, rollout_moves=10**15, threads=threads, **GUIDES).decide(game)
+    decision = MCTS(seconds=0.05, rollout_moves=10**12, threads=threads, **GUIDES).decide(game)
     assert decision.action in range(3)
     assert decision.nodes == 0
 

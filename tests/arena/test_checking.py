@@ -140,3 +140,9 @@ def test_a_game_that_goes_on_without_an_action():
 
     (fault,) = ponder.check(Stalemate()).faults
     assert (fault.state, "actions() gave nothing" in fault.message) == (2, True)
+
+
+@pytest.mark.parametrize("limit", [{"states": 0}, {"seconds": -1}, {"seconds": float("nan")}])
+def test_a_check_of_nothing_is_refused(limit):
+    with pytest.raises(ponder.InputError, match="above 0"):
+        ponder.check(Counting(), **limit)

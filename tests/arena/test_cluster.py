@@ -23,7 +23,7 @@ import helper
 
 class Agent:
     def __init__(self):
-        assert "parcels" in __file__ or Path("client").exists()
+        assert ".ponder-cache" in __file__ or Path("client").exists()
         time.sleep(0.004)
 
     def act(self, percept):

@@ -1,5 +1,4 @@
 import csv
-import json
 import resource
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import filelock
 import pytest
 
 import ponder
+from ponder.arena import json_files
 from ponder.view import report
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -48,6 +48,14 @@ def test_a_file_cut_anywhere_is_carried_on_to_the_same_rows(folder):
         assert timeless(doors("out", seed=None)) == timeless(whole)
         assert path.read_bytes() == rows
     assert timeless(ponder.load("out")) == timeless(whole)
+
+
+def test_other_line_ends_and_lost_timings_are_no_damage(folder):
+    whole, path = doors("out"), folder / "out" / "trials.csv"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert timeless(ponder.load("out")) == timeless(whole)
+    (folder / "out" / "progress.json").write_text('{"0": 7}')
+    assert timeless(doors("out")) == timeless(whole)
 
 
 def test_a_part_of_an_experiment_can_be_opened(folder):
@@ -104,6 +112,12 @@ def test_a_changed_class_is_noticed(folder):
     [
         ("experiment.json", lambda text: text[:50], "is damaged"),
         ("experiment.json", lambda text: text.replace('"format": 1', '"format": 99'), "format 99"),
+        ("experiment.json", lambda text: text.replace('"seed": 1', '"seed": 7'), "is damaged"),
+        (
+            "trials.csv",
+            lambda text: text.replace("random,3,", "random,3,1", 1).replace(",1-", ",-1"),
+            "not as they were",
+        ),
         ("experiment.json", None, "holds a trials.csv of something else"),
         (
             "trials.csv",
@@ -126,8 +140,9 @@ def test_damage_is_reported_and_left_alone(folder, name, damage, expected):
 def test_another_version_carries_on_only_if_it_plays_alike(folder):
     doors("out")
     design, rows = folder / "out" / "experiment.json", folder / "out" / "trials.csv"
-    design.write_text(json.dumps(json.loads(design.read_text()) | {"ponder": "older"}))
+    design.write_bytes(json_files.encode(1, json_files.read(1, design) | {"ponder": "older"}))
     doors("out")
+    (folder / "out" / "progress.json").unlink()  # or the edit below would be taken for damage
     rows.write_text(rows.read_text().replace("random,0,", "random,0,1", 1).replace(",1-", ",-1"))
     with pytest.raises(ponder.InputError, match="random played differently"):
         doors("out")

@@ -125,7 +125,7 @@ def test_bad_input_is_refused_before_any_training(tmp_path, given, message):
     [
         ("results.txt", "mine", "holds other files"),
         ("study.json", "[", "damaged"),
-        ("study.json", '{"format": 2, "seed": 1}', "another version"),
+        ("study.json", '{"format": 2, "seed": 1}', "has format 2"),
     ],
 )
 def test_a_folder_that_is_not_a_study_is_left_alone(tmp_path, name, text, message):

@@ -10,7 +10,8 @@ import pytest
 
 import ponder
 from ponder import InputError
-from ponder.arena import checkpoints, folders, learners, practice
+from ponder.arena import checkpoints, learners, practice
+from ponder.core import folders
 from ponder.view import learning
 
 

@@ -88,7 +88,7 @@ def test_other_files_are_left_alone(ponder_, source, out, tmp_path):
         ran = ponder_("solve", "sokoban", levels, "--out", target)
         assert (ran.status, ran.output, target.read_bytes()) == (2, "", before)
         assert cause in ran.errors
-    assert "no plain file" in ponder_("solve", "sokoban", source, "--out", tmp_path).errors
+    assert "is a folder" in ponder_("solve", "sokoban", source, "--out", tmp_path).errors
     assert "no file format" in ponder_("solve", "npuzzle", "1 2/_ 3", "--out", out).errors
 
 

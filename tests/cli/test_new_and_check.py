@@ -1,6 +1,7 @@
 import pytest
 
 import ponder
+from ponder.grading import channel
 from ponder.worlds.catalog import BUILT_IN
 from ponder.worlds.caves.course import model_checking
 
@@ -53,10 +54,14 @@ def test_checking_shows_a_fault_with_its_traceback(ponder_, tmp_path):
     assert [each.name for each in tmp_path.iterdir()] == ["MyAI.py"]
 
 
-def test_checking_wampas_methods(ponder_, tmp_path):
+def test_checking_wampas_methods(ponder_, tmp_path, monkeypatch):
     file = ponder.new("wampa", tmp_path, course=True)
     ran = ponder_("check", "wampa", file, "--trials", 2)
     assert (ran.status, "0 faults, 0 of 10 methods right" in ran.output) == (1, True)
+    lending = "from ponder.grading import guest; guest.WITHHELD = guest.re.compile('none'); guest.main"
+    monkeypatch.setattr(
+        channel, "START", channel.START.replace("from ponder.grading.guest import main; main", lending)
+    )
     file.write_text(f"import {model_checking.__name__} as right\nclass Agent(right.Agent): pass")
     ran = ponder_("check", "wampa", file, "--trials", 2)
     assert (ran.status, "10 of 10 methods right" in ran.output) == (0, True)

@@ -16,12 +16,14 @@ def test_a_stray_file_is_named_and_skipped(ponder_, tmp_path):
         ("cave2.txt", CAVE),
         ("notes.md", "Week 3"),
         (".DS_Store", "\0\1"),
+        ("cave2.txt~", CAVE),
+        ("~$cave2.txt", ""),
     ):
         (tmp_path / name).write_text(text)
     for command in "run", "compare":
         ran = ponder_(command, "wumpus", "--agent", "logic", "--map", tmp_path, "--json")
         assert ran.status == 0
-        assert [line.count("Skipped") for line in ran.errors.splitlines()] == [1, 1]
+        assert [line.count("Skipped") for line in ran.errors.splitlines()] == [1]
         assert "notes.md" in ran.errors
         assert [each.get("name", each.get("trials")) for each in ran.records] in (["cave2", "cave10"], [2])
 

@@ -38,7 +38,7 @@ FAULTS = {
     "illegal": ("return 'fly'", "invalid", "'fly', which is not a legal action"),
     "object": ("return self", "invalid", "not a legal action"),
     "pickle": (
-        "os.write(int(sys.orig_argv[-1].split('*(')[1].split(',')[0]), b'cos\\nabort\\n(tR.\\n')",
+        "os.write(int(sys.orig_argv[-1].split('ends = (')[1].split(',')[0]), b'cos\\nabort\\n(tR.\\n')",
         "invalid",
         "no answer",
     ),

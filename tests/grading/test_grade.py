@@ -1,14 +1,17 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
 import ponder
+from ponder.native.origins import PACKAGE
 
 EXAMPLES, STUDENTS = (
     Path(__file__).parents[2] / "examples",
@@ -154,8 +157,89 @@ def test_regrading_one_student_keeps_the_others(tmp_path, sandbox):
     (folder / "a.py").write_text("class A:\n def act(self, percept): return 'climb'")
     (folder / "b.py").write_text("class A:\n def act(self, percept): return 'fly'")
     ponder.grade("wumpus", folder, trials=2, out=tmp_path / "out", threads=1)
-    (folder / "b.py").write_text("import ponder\n" + (folder / "a.py").read_text())
+    (folder / "b.py").write_text((folder / "a.py").read_text())
     grades = ponder.grade("wumpus", folder / "b.py", trials=2, out=tmp_path / "out")
     assert {each["submission"]: each["mean"] for each in grades.records} == {"a.py": -1, "b.py": -1}
     assert len(list(tmp_path.glob("out/students/*.html"))) == 2
-    assert [each.rpartition(": ")[2] for each in grades.notes] == ["a.py.", "b.py."]
+    assert [each.rpartition(": ")[2] for each in grades.notes] == ["a.py."]
+
+
+CLIMBER = "class A:\n def act(self, percept): return 'climb'"
+
+
+def test_damaged_marks_and_an_edited_gradebook_are_never_lost_silently(tmp_path):
+    stored, out = Path(__file__).parent / "stored" / "format-1", tmp_path / "out"
+    shutil.copytree(stored / "results", out)
+    grade = partial(ponder.grade, "wumpus", trials=5, out=out, trust=True)
+    (file,), before = out.glob("marks/*"), grade(stored / "class").marks[0].scores
+    file.write_text(file.read_text().replace('"scores": [', '"scores": [5, '))
+    (tmp_path / "b.py").write_text(CLIMBER)
+    with pytest.raises(ponder.InputError, match=r"damaged.*not among these"):
+        grade(tmp_path / "b.py")
+    (out / "gradebook.csv").write_text("a.py,full marks")
+    assert grade(stored / "class").marks[0].scores == before
+    grade(tmp_path / "b.py")
+    assert [each.read_text() for each in out.glob("*.bak")] == ["a.py,full marks"]
+
+
+def test_a_full_disk_costs_no_student_a_mark(tmp_path, monkeypatch):
+    (tmp_path / "a.py").write_text(CLIMBER)
+    usual = Path.open
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda path, mode="r", *a, **k: (
+            usual(Path("/dev/full"), "wb") if mode == "xb" else usual(path, mode, *a, **k)
+        ),
+    )
+    with pytest.raises(ponder.InputError, match=r"No space left on device\. a\.py was not graded"):
+        ponder.grade("wumpus", tmp_path / "a.py", trials=1, out=tmp_path / "out", trust=True)
+    assert not list(tmp_path.glob("out/marks/*"))
+
+
+def test_a_changed_helper_of_the_world_is_noticed(tmp_path):
+    (tmp_path / "a.py").write_text("")
+    (tmp_path / "payoffs.py").write_text("")
+    (world := tmp_path / "doors.py").write_text(f"{(EXAMPLES / 'doors.py').read_text()}\nlambda: 'payoffs'")
+    grade = partial(ponder.grade, str(world), tmp_path / "a.py", trials=1, out=tmp_path / "out", trust=True)
+    grade()
+    (tmp_path / "payoffs.py").write_text("TIGER = -1")
+    with pytest.raises(ponder.InputError, match="differs in: world's code"):
+        grade()
+
+
+def test_ponders_games_can_be_imported_and_its_agents_cannot(tmp_path):
+    withheld = {"ponder.agents.mcts", "ponder.arena.running", "ponder.worlds.caves.course.model_checking"}
+    adapters = "dialects", "pilot"  # of a student's own agent
+    players = re.compile(r"^    def (?:act|choose)\(self|^def make_player", re.MULTILINE)
+    withheld |= {
+        ".".join(each.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for each in PACKAGE.glob("worlds/**/*.py")
+        if players.search(each.read_text()) and each.stem not in adapters
+    }
+    assert len(withheld) > 10
+    (tmp_path / "a.py").write_text(f"""
+import importlib
+from ponder import CHANCE, bits
+from ponder.worlds import ConnectFour
+
+for name in {sorted(withheld)}:
+    try:
+        print(importlib.import_module(name))
+    except ImportError:
+        pass
+from ponder import Minimax
+""")
+    (marks,) = ponder.grade("wumpus", tmp_path / "a.py", trials=1, trust=True).marks
+    assert (marks.output, "Minimax" in marks.incidents[0].trace) == ("", True)
+    assert "cannot import Ponder's own agents" in marks.incidents[0].message
+
+
+def test_maps_are_drawn_from_a_seed_that_cannot_be_guessed(tmp_path):
+    (path,) = ponder.generate("wumpus", tmp_path)
+    assert int(path.stem.split("-")[1]) > 2**64
+
+
+def test_a_limit_that_no_system_can_set_is_refused():
+    with pytest.raises(ponder.InputError, match="megabytes must be"):
+        ponder.grade("wumpus", EXAMPLES / "dasher.py", megabytes=10**30)

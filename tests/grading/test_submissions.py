@@ -99,6 +99,7 @@ def test_an_export_gives_each_student_their_own_files(tmp_path, unpack, wrapper,
     ("files", "agent"),
     [
         (TREE, "src/MyAI.py"),
+        ({"agent.py": ACT}, "agent.py"),
         ({"agent.py": WAMPA, "utils.py": "", "notes.txt": ""}, "agent.py"),
         ({"bot.py": f"import maths\n{ACT}", "maths.py": ""}, "bot.py"),
     ],
@@ -109,6 +110,17 @@ def test_one_students_folder_or_zip_is_one_submission(tmp_path, unpack, files, a
         assert [(each.name, unpack(each)[0]) for each in find_submissions(tmp_path / name, [])] == [
             (name, agent)
         ]
+
+
+def test_a_classs_zip_is_listed_once_until_it_changes(tmp_path, monkeypatch):
+    exports = [zipped({f"{name}/agent.py": ACT for name in names}) for names in ("abc", "defg")]
+    opened, usual = [], zipfile.ZipFile
+    monkeypatch.setattr(zipfile, "ZipFile", lambda path: opened.append(path) or usual(path))
+    for export, names in zip(exports, ("abc", "defg"), strict=True):
+        written(tmp_path, {"class.zip": export})
+        found = find_submissions(tmp_path / "class.zip", [])
+        assert [(each.name, len(each.read().files)) for each in found] == [(name, 1) for name in names]
+    assert len(opened) == 2
 
 
 def test_a_broken_file_beside_an_agent_is_another_students(tmp_path):

@@ -367,7 +367,7 @@ class Shrinking(Counting):
 
 class Lettered(Counting):
     def start(self):  # here
-        return 3, "left"
+        return 3, "←"
 
 
 class Visited(Counting):
@@ -402,7 +402,7 @@ class Compass(Counting):
         (StackedHanoi, "record where each piece is"),
         (Tour, "must keep the length"),
         (Shrinking, "must keep the length"),
-        (Lettered, "a str cannot be part of a state"),
+        (Lettered, "a str that is not ASCII cannot be part of a state"),
         (Visited, "a frozenset cannot be part of a state"),
         (NoResult, "None cannot be part of a state"),
         (Unpriced, "must be a number"),

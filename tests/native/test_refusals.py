@@ -7,6 +7,7 @@ import enum
 import random
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from native.oracle import GRID, refused
@@ -15,8 +16,8 @@ PRICES = {1: 2}
 LOG = []
 
 
-class Colour(enum.Enum):
-    RED = "red"
+class Colour(enum.Flag):
+    RED = 1
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,28 @@ class Shop:
     prices: object
 
 
-@refused("dict", 1)
-def test_dict(n):
-    prices = {1: 2, 3: n}  # here
-    return prices[n]
+class Loose(NamedTuple):
+    size: int
+
+    def __eq__(self, other):
+        return True
 
 
-@refused("dict", 1)
-def test_global_dict(n):
-    return PRICES[n]  # here
+@refused("cannot take a float", 1)
+def test_float_in_a_dict_of_ints(n):
+    prices = {n: 1}
+    prices[2] = 0.5  # here
+    return prices[2]
+
+
+@refused("no identity", Shop(1), Shop(1))
+def test_identity(first, second):
+    return first is second  # here
+
+
+@refused("cannot change this dict", 1)
+def test_changing_a_dict(n):
+    PRICES[n] = 1  # here
 
 
 @refused("dict", 1)
@@ -42,7 +56,7 @@ def test_dict_call(n):
     return prices[n]
 
 
-@refused("'prices' is a dict", Shop({1: 2}))
+@refused("'prices' is a dict of unlike things", Shop({1: 2, 2: "dear"}))
 def test_dict_field(shop):
     return shop.prices[1]  # here
 
@@ -168,15 +182,25 @@ def test_with(n):
         return n
 
 
-@refused("starred", (1, 2, 3))
+@refused("too short", (1,))
 def test_starred_target(items):
-    first, *_ = items  # here
-    return first
+    first, *_, last = items  # here
+    return first + last
 
 
-@refused("IntEnum", 3)
-def test_plain_enum(n):
+@refused("IntFlag", 3)
+def test_flag(n):
     return n == Colour.RED  # here
+
+
+@refused("text of a tuple", (1, 2))
+def test_text_of_a_tuple(items):
+    return f"{items}" == "(1, 2)"  # here
+
+
+@refused("comparisons of its own", Loose(1), Loose(2))
+def test_own_equality(first, second):
+    return first == second  # here
 
 
 @refused("argument", 3)
@@ -236,11 +260,16 @@ def test_list_that_stays_empty(n):
     return items  # here
 
 
-@refused("Loop over a list", 3)
+@refused("sorted", 3)
 def test_loop_over_a_new_set(n):
     return next(x for x in {n, 8})  # here
 
 
-@refused("set comprehension", 3)
-def test_set_comprehension(n):
-    return len({x % 2 for x in range(n)})  # here
+@refused("sorted", 3)
+def test_taking_from_a_new_set(n):
+    return {n, 8}.pop()  # here
+
+
+@refused("sorted", 3)
+def test_numbering_a_new_set(n):
+    return sum(at * x for at, x in enumerate({n, 8}))  # here

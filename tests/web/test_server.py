@@ -78,11 +78,12 @@ def test_a_request_cannot_name_code_or_a_path(address, folder):
     assert ask(address, "/page/../../../core/errors.py")[0] == 404
 
 
-def test_the_page_cannot_change_a_text_field_of_a_users_game():
+def test_the_page_cannot_name_a_file_to_a_users_game(tmp_path, monkeypatch):
     @dataclass
     class Reader:
         path: str = "words.txt"
         size: object = 3
+        board: str = "A.B / ..*"
 
         def start(self):
             return 0
@@ -92,6 +93,15 @@ def test_the_page_cannot_change_a_text_field_of_a_users_game():
     for asked in {"path": "1"}, {"size": "'secret.txt'"}, {"size": "secret"}:
         with pytest.raises(ponder.InputError, match="only numbers"):
             offers.stage("Reader", asked, 0, None, None)
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").touch()
+    assert offers.stage("Reader", {"board": "*C. / ..."}, 0, None, None).settings["board"] == "*C. / ..."
+    for text in "notes", "new.txt", "a/b", "/ a", ".. / a", "C:a", "a\\b", "~", "":
+        with pytest.raises(ponder.InputError, match="might name a file"):
+            offers.stage("Reader", {"board": text}, 0, None, None)
+    with pytest.raises(ponder.InputError, match=r"cannot add \("):
+        offers.stage("Reader", {"board": "f(1)"}, 0, None, None)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,18 @@
 """Plays a game both compiled and interpreted, and reports any difference."""
 
 import math
-import random
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ponder.agents.sampling import as_state, walks
 from ponder.agents.search import estimate_of, step_cost
 from ponder.core.errors import CompileError
-from ponder.core.game import CHANCE, moves_of, name_of
+from ponder.core.game import CHANCE, name_of
 from ponder.core.values import strict_numpy
 from ponder.native import origins
 from ponder.native.containers import like, settled, settled_in_play, vector, write_numbers
-from ponder.native.kernels import AsState, Call
+from ponder.native.kernels import Call
 from ponder.native.workspace import Workspace
 
 WALKS, STEPS, SECONDS = 12, 25, 0.3
@@ -58,7 +57,7 @@ def _observe_in_play(game: Any, heuristic: Any, given: Any) -> tuple[Numbers, ..
 
 
 def _observation(game: Any, heuristic: Any, state: Any, in_play: bool) -> Call:
-    call = Call(_observe_in_play if in_play else _observe, game, heuristic, AsState(state))
+    call = Call(_observe_in_play if in_play else _observe, game, heuristic, as_state(game, state))
     call.load(type(game).__name__)
     return call
 
@@ -84,21 +83,6 @@ def _alike(first: float, second: float) -> bool:
 
 def _brief(numbers: list[float]) -> str:
     return " ".join(f"{number or 0}" for number in numbers[:40]) + " ..." * (len(numbers) > 40)
-
-
-def walks(
-    game: Any, start: Any, count: int, steps: int, in_play: bool = False
-) -> Iterator[tuple[Any, list[Any]]]:
-    """The states on random walks, each with the actions that led to it. The walks are the same every time."""
-    chooser = random.Random(0)
-    for _ in range(count):
-        state, taken = start, list[Any]()
-        for _ in range(steps):
-            yield state, taken
-            if (game.is_over if in_play else game.is_goal)(state) or not (actions := moves_of(game, state)):
-                break
-            taken = [*taken, chooser.choice(actions)]
-            state = game.result(state, taken[-1])
 
 
 def require(game: Any, heuristic: Any, start: Any, in_play: bool = False) -> None:

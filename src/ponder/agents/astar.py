@@ -22,6 +22,7 @@ from ponder.agents.search import (
 from ponder.agents.solver import Solver
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
+from ponder.core.limits import LARGEST_OPTION
 from ponder.native.budget import Budget
 from ponder.native.containers import expected, frontier, vector, zero_cost
 
@@ -38,8 +39,10 @@ class AStar(Solver):
     weight: float = 1.0
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.weight, Real) and 0 <= self.weight < inf):
-            raise InputError(f"The weight must be a finite number, zero or more, not {self.weight!r}.")
+        if not (isinstance(self.weight, Real) and 0 <= self.weight <= LARGEST_OPTION):
+            raise InputError(
+                f"The weight must be a number from 0 to {LARGEST_OPTION:,}, not {self.weight!r}."
+            )
 
     def prepared(self, game: Any) -> Self:
         # A whole weight keeps whole priorities exact, however large.

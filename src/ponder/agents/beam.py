@@ -20,6 +20,7 @@ from ponder.agents.search import (
 from ponder.agents.solver import Solver
 from ponder.core.errors import InputError
 from ponder.core.game import Heuristic
+from ponder.core.limits import LARGEST_OPTION
 from ponder.core.values import same
 from ponder.native.budget import Budget
 from ponder.native.containers import expected, frontier, like, vector, zero_cost
@@ -36,8 +37,10 @@ class Beam(Solver):
     width: int
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.width, Integral) and self.width >= 1):
-            raise InputError(f"The width must be a whole number, 1 or more, not {self.width!r}.")
+        if not (isinstance(self.width, Integral) and 1 <= self.width <= LARGEST_OPTION):
+            raise InputError(
+                f"The width must be a whole number from 1 to {LARGEST_OPTION:,}, not {self.width!r}."
+            )
 
     def search(self, game: Any, start: Any, budget: Budget) -> Outcome:
         heuristic = self.heuristic

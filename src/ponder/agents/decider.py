@@ -1,12 +1,12 @@
 """What every decider offers: `decide` from Python, and `search` compiled or not."""
 
-import math
 import numbers
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ponder.core.decision import Bound, Decision
 from ponder.core.errors import InputError
+from ponder.core.limits import LARGEST_OPTION
 from ponder.native.budget import Budget
 from ponder.native.containers import vector
 
@@ -82,6 +82,6 @@ class Decider(ABC):
 
 def require_positive(name: str, value: Any, kind: type = numbers.Real) -> None:
     """An option is None, or a number above 0."""
-    if value is not None and not (isinstance(value, kind) and 0 < value < math.inf):  # type: ignore[operator]
+    if value is not None and not (isinstance(value, kind) and 0 < value <= LARGEST_OPTION):  # type: ignore[operator]
         what = "a whole number, 1 or more" if kind is numbers.Integral else "a number above 0"
-        raise InputError(f"{name} must be {what}, not {value!r}.")
+        raise InputError(f"{name} must be {what}, up to {LARGEST_OPTION:,}, not {value!r}.")

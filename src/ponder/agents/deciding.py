@@ -12,6 +12,7 @@ import numpy as np
 
 from ponder.agents import agreement
 from ponder.agents.decider import BOUNDS, UNKNOWN, Decider, Findings, Turn
+from ponder.agents.sampling import as_state
 from ponder.agents.solver import NO_NODE_LIMIT, prepared_heuristic
 from ponder.agents.solving import require_hashable
 from ponder.agents.treetop import NO_PARENT, UNCOUNTED
@@ -23,7 +24,7 @@ from ponder.core.limits import Limits
 from ponder.core.values import strict_numpy
 from ponder.native.budget import ALLOWED, EXPANDED, Budget
 from ponder.native.containers import recycle_vectors, settled_in_play
-from ponder.native.kernels import AsState, Call, loaded_count
+from ponder.native.kernels import Call, loaded_count
 from ponder.native.marks import is_compiled
 from ponder.native.workspace import Workspace
 
@@ -70,7 +71,8 @@ class Session:
         self.prepare(state, wants_line)
         if loaded_count() != kernels:  # the clock leaves compiling out
             started = time.perf_counter()
-        findings = self.search(state, wants_line, started + (seconds or self.decider.seconds or math.inf))
+        allowed = (self.decider.seconds or math.inf) if seconds is None else seconds
+        findings = self.search(state, wants_line, started + allowed)
         actions = list(game.actions(state))
         options = zip(actions, findings.options, strict=True)
         return Decision(
@@ -97,10 +99,10 @@ class Session:
         self._turn = Turn(Budget(self._counts), self.seed, self.is_first, wants_line)
         if not is_compiled(game):
             self._memory = self._memory or [decider.memory(game, state)]
-        elif not (self._call and self._call.rebind(2, AsState(state), self._turn)):
+        elif not (self._call and self._call.rebind(2, as_state(game, state), self._turn)):
             self._call, self.is_first = None, True  # the memory will be new, and compiling may be cancelled
             self._turn = self._turn._replace(is_first=True)
-            call = Call(_find, decider, game, AsState(state), self._turn)
+            call = Call(_find, decider, game, as_state(game, state), self._turn)
             if not call.is_loaded():
                 title = f"{type(game).__name__} with {type(decider).__name__}"
                 verify = lambda: agreement.require(game, decider.heuristic, state, in_play=True)  # noqa: E731

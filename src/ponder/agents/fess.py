@@ -16,7 +16,7 @@ from ponder.native.budget import Budget
 from ponder.native.containers import like, vector
 
 FIRST_QUEUED, LATER_QUEUED = 3, 12  # of a state's unadvised moves. Most of the others are never needed
-PLAY = -1
+PLAY = NO_CELL = -1
 
 
 class Entry(NamedTuple):
@@ -59,15 +59,13 @@ class FESS(Solver):
         is_played.append(False)
         queues.append(heaps.push(EMPTY, heaps.items[EMPTY]))
 
-        best, best_node, best_cell, turn, idle, is_extra_turn = (features, 2**62), ROOT, 0, 0, 0, False
-        while idle < len(queues):
-            cell = best_cell if is_extra_turn else turn
-            if queues[cell] == EMPTY:
-                if not is_extra_turn:
-                    turn, idle = (turn + 1) % len(queues), idle + 1
-                is_extra_turn = False
-                continue
-            entry, queues[cell], idle = heaps.items[queues[cell]], heaps.rest(queues[cell]), 0
+        best, best_node, best_cell, turn, is_extra_turn = (features, 2**62), ROOT, 0, 0, False
+        while True:
+            is_extra_turn = is_extra_turn and queues[best_cell] != EMPTY
+            cell = best_cell if is_extra_turn else (turn := _next_with_moves(queues, turn))
+            if cell == NO_CELL:
+                return Outcome(UNSOLVABLE, tree.path_from(best_node), False)
+            entry, queues[cell] = heaps.items[queues[cell]], heaps.rest(queues[cell])
             node, weight, home = entry.node, entry.weight, cell
             if entry.resume != PLAY:
                 node, weight = entry.parent, weight - 1
@@ -97,7 +95,13 @@ class FESS(Solver):
             if not is_extra_turn:
                 turn = (turn + 1) % len(queues)
             is_extra_turn = self.favours_best and cell != best_cell
-        return Outcome(UNSOLVABLE, tree.path_from(best_node), False)
+
+
+def _next_with_moves(queues: list[int], turn: int) -> int:
+    for skipped in range(len(queues)):
+        if queues[cell := (turn + skipped) % len(queues)] != EMPTY:
+            return cell
+    return NO_CELL
 
 
 def _list_offers(game: Any, state: Any, offers: list[Offer]) -> None:

@@ -11,7 +11,7 @@ from ponder.agents.search import ROOT, empty_tree
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
 from ponder.native.budget import Budget
-from ponder.native.containers import like, vector
+from ponder.native.containers import lasting_vector, like, reserve, vector
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,23 @@ class Graph:
 
     def moves(self, node: int) -> range:
         return range(self.firsts[node], self.firsts[node + 1])
+
+    def become(self, other: "Graph") -> None:
+        _copy(other.states, self.states)
+        _copy(other.firsts, self.firsts)
+        _copy(other.targets, self.targets)
+        _copy(other.chances, self.chances)
+
+
+def _copy(source: list[Any], target: list[Any]) -> None:
+    target.clear()
+    reserve(target, len(source))
+    for at in range(len(source)):
+        target.append(source[at])
+
+
+def lasting_graph(example: Any) -> Graph:
+    return Graph(lasting_vector(example), lasting_vector(0), lasting_vector(0), lasting_vector(0.0))
 
 
 def graph_of(game: Any, root: Any, most_states: int, budget: Budget) -> Graph:

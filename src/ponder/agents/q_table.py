@@ -13,12 +13,17 @@ from ponder.agents.encoding import all_actions_of
 from ponder.agents.learning import Array
 from ponder.agents.players import percept_of
 from ponder.core import bits, chance
-from ponder.core.errors import GameError, InputError
-from ponder.native.containers import write_numbers
+from ponder.core.errors import CompileError, GameError, InputError
+from ponder.native.containers import holds_none, write_numbers
 from ponder.native.marks import compiled_as, stateful
 
 Numbers = list[tuple[int, float]]
 FULL = "The table is full. Raise the option states, fix one map, or use dqn, which needs no table."
+
+LATE_NONE = (
+    "A compiled table cannot take None where the first situation had a number. "
+    "Give the game a method situation(state) that returns -1 there, or remove @ponder.compiled."
+)
 
 
 def situation_of(game: Any, state: Any) -> Any:
@@ -44,6 +49,8 @@ def key_of(situation: Any, usual_form: int, numbers: Numbers) -> int:
 
 def _numbers_alone(situation: Any, usual_form: int, numbers: Numbers) -> int:
     """In compiled code, all situations have one form."""
+    if holds_none(situation):
+        raise CompileError(LATE_NONE)
     write_numbers(numbers, situation)
     return usual_form
 

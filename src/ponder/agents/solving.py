@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ponder.agents import agreement
+from ponder.agents.sampling import as_state
 from ponder.agents.search import (
     LIMIT,
     SOLVED,
@@ -31,7 +32,7 @@ from ponder.core.plan import Plan
 from ponder.core.values import key, strict_numpy
 from ponder.native.budget import ALLOWED, EXPANDED, GENERATED, Budget
 from ponder.native.containers import settled, vector
-from ponder.native.kernels import AsState, Call
+from ponder.native.kernels import Call
 from ponder.native.marks import is_compiled
 from ponder.native.workspace import StoppedError, Workspace
 
@@ -145,7 +146,7 @@ class _CompiledSearch(_Search):
         super().__init__(solver, game, start, limits)
         self.counts = np.array(self.counts, np.int64)
         self.workspace = Workspace(limits.allows_memory)
-        self.call = Call(_find_choices, solver, game, AsState(start), Budget(self.counts))
+        self.call = Call(_find_choices, solver, game, as_state(game, start), Budget(self.counts))
         if not self.call.is_loaded():
             title = f"{type(game).__name__} with {type(solver).__name__}"
             heuristic = getattr(solver, "heuristic", None)

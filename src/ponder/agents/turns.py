@@ -9,10 +9,14 @@ from ponder.agents.players import Player
 from ponder.core import chance
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
+from ponder.native.containers import like
 from ponder.native.marks import stateful
 
 MOST_MOVES_BETWEEN_TURNS = 100_000
-NO_ACTION = "The game has no legal action here, but is_over() says that it goes on."
+NO_ACTION = (
+    "The game has no legal action here, but is_over() says that it goes on. "
+    "Add an action that passes, which cannot be None."
+)
 NO_TURN = "Chance and the other players made 100,000 moves in a row, and the learner's turn never came."
 UNLISTED = "Give the game a method all_actions() that lists every action that can ever be legal."
 
@@ -82,7 +86,7 @@ class Turns:
 
     def step(self, game: Any, state: Any, action: Any) -> tuple[Any, float]:
         """The state of the learner's next turn, or the last one, and the reward."""
-        after = self.next_turn(game, game.result(state, action))
+        after = self.next_turn(game, like(state, game.result(state, action)))
         reward = self.reward(self, game, state, action, after)
         if not math.isfinite(reward):
             raise GameError("A reward, score or cost must be a finite number.")
@@ -93,7 +97,7 @@ class Turns:
             for _ in range(MOST_MOVES_BETWEEN_TURNS):
                 if game.player(state) == self.seat or is_finished(game, state):
                     return state
-                state = self.after_another(game, state)
+                state = like(state, self.after_another(game, state))
             raise GameError(NO_TURN)
         return state
 

@@ -10,9 +10,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from ponder.arena.snapshot import Snapshot
-from ponder.core.errors import AgentError, PonderError
-from ponder.core.files import read_bytes
-from ponder.core.user_code import describe_error
+from ponder.core.errors import AgentError
+from ponder.core.user_code import describe_error, read_source
 
 NEVER_REPLACED = {"random", "numpy", "ponder", "__main__"}
 _one_at_a_time = threading.RLock()  # `sys.modules` and `random` belong to the whole process
@@ -74,7 +73,7 @@ class AgentFile(AgentSource):
     def __init__(self, path: Path, stand_ins: Mapping[str, str]) -> None:
         """`stand_ins` are Ponder's modules for those of a course, used unless the folder has its own."""
         super().__init__(str(path))
-        self._source, self.path, self.clean_episodes = read_bytes(path), path.resolve(), 0
+        self._source, self.path, self.clean_episodes = read_source(path), path.resolve(), 0
         self._code: CodeType | None = None
         self._stand_ins, self._modules = stand_ins, dict[str, ModuleType]()
         self._snapshot: Snapshot | None = None
@@ -130,7 +129,7 @@ class AgentFile(AgentSource):
             self._code = self._code or compile(self._source, self.path, "exec", dont_inherit=True)
             exec(self._code, vars(module))
         except (Exception, SystemExit) as error:
-            cause = f"{self.name}: {error}" if isinstance(error, PonderError) else describe_error(error)
+            cause = describe_error(error)
             raise AgentError(cause if self.path.name in cause else f"{self.name}: {cause}") from error
         self._modules = self._own_modules()
         self._snapshot = Snapshot({} if self.keeps_state else self._modules)

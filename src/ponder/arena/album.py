@@ -6,10 +6,10 @@ from typing import Any
 
 from ponder.arena import watching
 from ponder.arena.batch import Episode, Step
-from ponder.arena.recording import FIRST_STEPS, kept_places
 from ponder.arena.replay_files import Replay
 from ponder.arena.solving import Solution
 from ponder.arena.solving_agents import steps_of
+from ponder.arena.watching import FIRST_STEPS, kept_places
 from ponder.core.picture import Picture
 from ponder.core.plan import Plan
 from ponder.core.thought import Thought

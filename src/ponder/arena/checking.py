@@ -14,11 +14,11 @@ from numbers import Real
 from typing import Any
 
 from ponder.agents import agreement
-from ponder.agents.decider import NO_ACTIONS
+from ponder.agents.decider import NO_ACTIONS, require_positive
 from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.search import estimate_of, step_cost
 from ponder.core import progress
-from ponder.core.errors import CompileError, GameError, PonderError
+from ponder.core.errors import CompileError, GameError
 from ponder.core.game import CHANCE, Heuristic, moves_of, name_of, require, starts_from_seed
 from ponder.core.user_code import describe_error
 from ponder.core.values import key, strict_numpy
@@ -53,6 +53,8 @@ def check(
     game: Any, heuristic: Heuristic | None = None, *, states: int = 20_000, seconds: float = 10
 ) -> Report:
     """Examine up to `states` states for up to `seconds`. Reports the smallest case of each kind of fault."""
+    require_positive("states", states)
+    require_positive("seconds", seconds)
     own = ["is_over", "score"] if _is_played(game) else ["is_goal"]
     require(game, ["start", "actions", "result", *own], "The check")
     if hasattr(heuristic, "prepare"):
@@ -100,8 +102,7 @@ class _Survey:
             try:
                 self.examine(report.states)
             except Exception as error:
-                text = str(error) if isinstance(error, PonderError) else describe_error(error)
-                self.fault("error", report.states, text)
+                self.fault("error", report.states, describe_error(error))
             report.states += 1
         report.is_complete, report.goals = report.states == len(self.states), len(self.goals)
 
@@ -223,7 +224,7 @@ class _Survey:
             self.compares = False
             self.fault("error", node, str(error))
         except Exception as error:
-            self.fault("error", node, str(error) if isinstance(error, PonderError) else describe_error(error))
+            self.fault("error", node, describe_error(error))
 
     def judge_heuristic(self) -> None:
         """A path that was found is an upper bound on the true cost, so an estimate above it is too high."""

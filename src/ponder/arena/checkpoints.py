@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ponder.agents.learning import Array
-from ponder.arena import folders, tensor_files
+from ponder.arena import tensor_files
 from ponder.arena.policies import POLICY
 from ponder.arena.tensor_files import Contents
+from ponder.core import folders
 from ponder.core.errors import InputError
 
 CHECKPOINT, CURVE = "checkpoint.safetensors", "curve.csv"

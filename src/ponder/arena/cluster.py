@@ -8,25 +8,22 @@ import contextlib
 import hashlib
 import multiprocessing
 import pickle
-import tempfile
 import threading
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from ponder.arena import processes
-from ponder.arena.contestants import FILE
 from ponder.arena.experiment import Experiment, Result, Task
-from ponder.arena.sources import file_in, files_of
-from ponder.core import cache, files
-from ponder.core.errors import AgentError, InputError
+from ponder.arena.sources import Packed, packed_code, packed_data
+from ponder.core import cache, folders
+from ponder.core.errors import AgentError, InputError, needed
 from ponder.native.origins import source_digest
 
 SECONDS_TO_CONNECT, SECONDS_FOR_A_WORKER = 10, 60
-HOME = "\0home\0"  # stands for a worker's folder of parcels
+HOME = "\0home\0"  # stands for a worker's cache folder
 EXPERIMENTS_KEPT = 2
 
 
@@ -41,37 +38,21 @@ class Parcel:
 def pack(experiment: Experiment) -> Parcel:
     if not experiment.is_portable():
         raise InputError("A cluster needs its world and agents as names or files, not as Python objects.")
-    folders: dict[str, dict[str, bytes]] = {}
+    packed: dict[str, dict[str, bytes]] = {}
 
-    def send(contents: dict[str, bytes]) -> str:
-        folders[name := hashlib.sha256(pickle.dumps(contents)).hexdigest()[:32]] = contents
-        return f"{HOME}/{name}"
-
-    def send_code(reference: Any) -> Any:
-        if not (path := file_in(reference)):
+    def send(reference: Any, packing: Callable[[Any], Packed | None] = packed_code) -> Any:
+        if not (found := reference and packing(reference)):
             return reference
-        rest = str(reference)[FILE.fullmatch(str(reference)).end("path") :]  # type: ignore[union-attr]
-        return f"{send(files_of(path))}/{path.resolve().name}{rest}"
-
-    def send_maps(source: str) -> str:
-        for text, part in (source, ""), source.rpartition(":")[::2]:
-            path = Path(text).expanduser()
-            if text and path.is_dir():
-                return send(
-                    {each.name: files.read_bytes(each) for each in sorted(path.iterdir()) if each.is_file()}
-                )
-            if path.is_file():
-                return f"{send({path.name: files.read_bytes(path)})}/{path.name}{':' * bool(part)}{part}"
-        return source
+        packed[name := hashlib.sha256(pickle.dumps(found.files)).hexdigest()[:32]] = found.files
+        return f"{HOME}/{cache.path_of(name).name}{found.reference}"
 
     entries = (
-        replace(each, agent=send_code(each.agent), heuristic=send_code(each.heuristic))
-        for each in experiment.entries
+        replace(each, agent=send(each.agent), heuristic=send(each.heuristic)) for each in experiment.entries
     )
-    source = experiment.source and send_maps(experiment.source)
+    source = send(experiment.source, packed_data)
     return Parcel(
-        replace(experiment, world=send_code(experiment.world), entries=tuple(entries), source=source),
-        folders,
+        replace(experiment, world=send(experiment.world), entries=tuple(entries), source=source),
+        packed,
         source_digest(),
     )
 
@@ -79,17 +60,17 @@ def pack(experiment: Experiment) -> Parcel:
 def unpack(parcel: Parcel) -> Experiment:
     if parcel.ponder != source_digest():
         raise InputError("A worker has another version of Ponder. Install the same one on every machine.")
-    home = cache.folder() / "parcels"
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     for name, contents in parcel.folders.items():
-        with tempfile.TemporaryDirectory(dir=home) as scratch:
-            for file, content in contents.items():
-                files.write_new(Path(scratch, name, file), content)
-            with contextlib.suppress(OSError):  # another worker was first
-                Path(scratch, name).rename(home / name)
+        home = cache.path_of(name)
+        for file, content in contents.items():
+            if not folders.holds(home / file, content):
+                (home / file).parent.mkdir(parents=True, exist_ok=True)
+                folders.save(home, {file: content})
+        cache.mark_used(name)
 
     def arrive(reference: Any) -> Any:
-        return reference.replace(HOME, str(home)) if isinstance(reference, str) else reference
+        return reference.replace(HOME, str(cache.folder())) if isinstance(reference, str) else reference
 
     sent = parcel.experiment
     entries = tuple(
@@ -124,10 +105,7 @@ def connect(
     address: str, experiment: Experiment
 ) -> Iterator[tuple[Callable[[Task], Future[list[Result]]], int]]:
     """What submits a task, and how many threads the workers have."""
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--cluster needs Dask. In Ponder's folder, run: pip install '.[cluster]'") from None
+    distributed = needed("distributed", "cluster", "A cluster")
     parcel = pickle.dumps(pack(experiment))
     name = uuid.uuid4().hex
     try:

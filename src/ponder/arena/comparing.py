@@ -5,7 +5,6 @@ from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,12 +17,13 @@ from ponder.arena.loss_replays import save_losses
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
 from ponder.arena.sharing import play_all
-from ponder.arena.stage import MOST_TRIALS
+from ponder.arena.stage import require_trials
 from ponder.arena.store import DESIGN, Store, open_store, stored_design
 from ponder.arena.summary import Summary
 from ponder.arena.sweeps import MOST_AGENTS, points_of, variants_of
 from ponder.core import progress, workers
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.settings import Settings
@@ -61,9 +61,9 @@ def compare(
     `heuristics`, and `regret` adds the world's best possible agent. The folder `out` gets the trials and a
     report, which cites `command`. `cluster` is the address of a Dask scheduler.
     """
-    if trials is not None and not 1 <= trials <= MOST_TRIALS:
-        raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
-    cores, found, folder = workers.cores(threads), find_world(world), None if out is None else Path(out)
+    require_trials(trials)
+    cores, found = workers.cores(threads), find_world(world)
+    folder = None if out is None else user_path(out)
     entries = _entries(
         found, agents, heuristics, regret, Entry(None, None, Limits(seconds, nodes), steps, opening)
     )
@@ -84,10 +84,10 @@ def compare(
 
 def load(folder: str | PathLike[str]) -> Comparison:
     """The comparison in an `--out` folder, as far as it has got."""
-    design = stored_design(Path(folder))
+    design = stored_design(path := user_path(folder))
     if design is None:
         raise InputError(f"{folder} holds no experiment: it has no {DESIGN}.")
-    store, summary = Store(Path(folder), design), Summary(design)
+    store, summary = Store(path, design), Summary(design)
     for result in store.stored():
         summary.add(result)
     summary.end_point()

@@ -19,13 +19,14 @@ from ponder.arena.deciders import DECIDERS, make_decider
 from ponder.arena.learners import LEARNERS
 from ponder.arena.playing_agents import Compiled, Interpreted, Users
 from ponder.arena.policies import POLICY, Trained, load, policy_file
-from ponder.arena.problems import Job, find_heuristic
+from ponder.arena.problems import DEFAULT, Job, find_heuristic
 from ponder.arena.solving_agents import Solving
 from ponder.arena.stage import Stage
 from ponder.arena.user_agents import UserPlayer
 from ponder.core.errors import InputError, unknown
+from ponder.core.files import user_path
 from ponder.core.game import Heuristic
-from ponder.core.limits import Limits
+from ponder.core.limits import LARGEST_OPTION, Limits
 from ponder.core.settings import parse_options, resolve
 from ponder.native.marks import is_compiled
 from ponder.native.origins import is_built_in
@@ -36,7 +37,6 @@ Agent = str | Path | type | Solver | Decider | Trained | None
 """A name or a file, with options after a colon; a class with `act`; a solver; a decider; a policy, its file
 or its folder; or the default."""
 
-DEFAULT = "default"
 RANDOM = AgentKind("Takes any legal action", lambda game: RandomPlayer())
 FILE = re.compile(r"(?P<path>.*?\.py)(?::(?P<name>\w+))?(?::(?P<options>.*=.*))?", re.IGNORECASE | re.DOTALL)
 
@@ -50,7 +50,8 @@ def names_for(world: World) -> list[str]:
     """Every built-in agent that can play a world."""
     if not world.episodes:
         return [*SOLVERS, *agents_of(world)]
-    return [*(DECIDERS if world.episodes.default_agent else ()), *agents_of(world)]
+    deciders = DECIDERS if world.episodes.default_agent else ()
+    return [*(each for each in deciders if each not in world.episodes.unfit_deciders), *agents_of(world)]
 
 
 def default_of(world: World) -> str:
@@ -81,8 +82,10 @@ class Entry:
             raise InputError(
                 f"An agent is a name, a file, a solver, a decider or a class with act(), not {agent!r}."
             )
-        if self.most_steps is not None and self.most_steps < 1:
-            raise InputError(f"The limit on steps must be 1 or more, not {self.most_steps}.")
+        if self.most_steps is not None and not 1 <= self.most_steps <= LARGEST_OPTION:
+            raise InputError(
+                f"The limit on steps must be 1 or more, up to {LARGEST_OPTION:,}, not {self.most_steps}."
+            )
         if self.opening is not None and self.opening < 0:
             raise InputError(f"An opening has 0 moves or more, not {self.opening}.")
         if isinstance(agent, Trained):
@@ -167,7 +170,7 @@ class Entry:
             return UserPlayer(stage, agent, "", {})
         if file := FILE.fullmatch(text):
             options = parse_options(file["options"] or "")
-            return UserPlayer(stage, Path(file["path"]).expanduser(), file["name"] or "", options)
+            return UserPlayer(stage, user_path(file["path"]), file["name"] or "", options)
         if not (kind := agents_of(world).get(name)):
             if isinstance(agent, Path) or "/" in text:
                 raise InputError(f"{text} is not a file.py, a policy, or a folder with a {POLICY} in it.")

@@ -15,8 +15,6 @@ from ponder.core.game import show
 from ponder.core.plain import plain
 from ponder.native.origins import source_digest
 
-EPISODE_TRIALS, SLOW_TRIALS = 1000, 100
-
 
 @dataclass(frozen=True)
 class Design:
@@ -38,6 +36,7 @@ class Design:
     command: str = ""
     seats: int = 1
     """With more than one, the agents meet each other."""
+    scores_success: bool = False
 
     @property
     def labels(self) -> list[str]:
@@ -102,13 +101,7 @@ def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -
     ]
     if len({repr(point["settings"]) for point in points}) < len(points):
         raise InputError("A sweep has one value twice. Name each once.")
-    count = (
-        trials
-        or stage.fixed_trials()
-        or (
-            EPISODE_TRIALS if field.world.episodes and not field.world.episodes.default_agent else SLOW_TRIALS
-        )
-    )
+    count = trials or stage.usual_trials()
     if len(agents) > stage.seats:  # in a part of a round, some agents would not have met
         count += -count % lineup.grain
     source = [] if experiment.source is None else ["--map", experiment.source]
@@ -117,6 +110,7 @@ def design_of(field: Field, trials: int | None, is_stored: bool, command: str) -
         seed=experiment.seed,
         trials=count,
         seats=stage.seats,
+        scores_success=stage.scores_success,
         agents=agents,
         points=points,
         arguments=[str(experiment.world), *source] if experiment.is_portable() else None,

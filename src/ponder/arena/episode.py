@@ -4,6 +4,7 @@ from typing import Any
 
 from ponder.agents.outcomes import drawn_outcome
 from ponder.agents.players import Player
+from ponder.agents.turns import NO_ACTION
 from ponder.core import chance
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE, require
@@ -24,7 +25,7 @@ def play(game: Any, player: Player, state: Any, seeds: tuple[int, int], most_ste
         if action is None:
             if hasattr(game, "give_up"):
                 return game.give_up(state), steps
-            raise GameError("The game has no legal action here, but is_over() says that it goes on.")
+            raise GameError(NO_ACTION)
         state = game.result(state, action)
         steps, drawn_by_now = steps + 1, draws
     return state, steps

@@ -70,7 +70,8 @@ def _without_repeats(stage: Stage, size: Size) -> Size:
 
 
 def _sit(stage: Stage, entry: Entry, size: Size) -> Record:
-    lineup, tally = line_up(stage, [entry, Entry(OPPONENT)][: stage.seats]), Tally(["agent"])
+    lineup = line_up(stage, [entry, Entry(OPPONENT)][: stage.seats])
+    tally = Tally(["agent"], scores_success=stage.scores_success)
     steps, started = 0, time.thread_time()  # a clock that compiling and a busy machine leave alone
     while not tally.trials or (
         tally.trials < size.trials and steps < size.steps and time.thread_time() - started < size.seconds

@@ -3,10 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
-from ponder.arena.seeds import Seed, settle_seed
+from ponder.arena.seeds import Seed, settle_secret_seed
 from ponder.arena.stage import Stage
-from ponder.core import files, progress
+from ponder.core import folders, progress
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.core.settings import Settings
 from ponder.worlds.catalog import find_world
 
@@ -24,13 +25,13 @@ def generate(
     """Write the maps of trials 0 to `count - 1` into the folder `out`. No other map is ever overwritten."""
     if not 1 <= count <= MOST_FILES:
         raise InputError(f"The number of maps must be from 1 to {MOST_FILES:,}, not {count}.")
-    stage = Stage(find_world(world), settings or {}, settle_seed(seed))
+    stage = Stage(find_world(world), settings or {}, settle_secret_seed(seed))
     if not (kind := stage.world.episodes and stage.world.episodes.maps):
         raise InputError(f"{stage.world.name} has no maps to generate.")
     written: list[Path] = []
     with progress.task("Writing maps:", lambda: f"{len(written):,}"):
         for trial, drawn in enumerate(stage.drawn_maps(range(count))):
-            path = Path(out, f"{stage.world.name}-{stage.seed}-{trial}{kind.suffix}")
-            files.write_new(path, kind.write(drawn).encode())
+            path = user_path(out) / f"{stage.world.name}-{stage.seed}-{trial}{kind.suffix}"
+            folders.save_new(path, kind.write(drawn).encode())
             written.append(path)
     return written

@@ -5,6 +5,7 @@ from typing import Any
 
 from ponder.arena.problems import Source, open_job
 from ponder.core.errors import InputError
+from ponder.core.files import tidy
 from ponder.worlds.world import Verdict
 
 
@@ -21,7 +22,7 @@ def judge(
             raise InputError(
                 f"There are {len(job.problems)} problems here. Say which one, as with --level N."
             )
-        return [(job.problems[0].name, play(job.only_problem().game, solution))]
+        return [(job.problems[0].name, play(job.only_problem().game, tidy(solution)))]
     verdicts = []
     for problem in job.problems:
         if problem.game is None:

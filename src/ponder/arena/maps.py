@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ponder.core.errors import InputError, unknown
+from ponder.core.files import is_clutter, user_path
 from ponder.worlds.episodes import Map, Maps
 
 Item = TypeVar("Item")
@@ -13,7 +14,7 @@ Item = TypeVar("Item")
 
 def find_maps(maps: Maps, reference: str, skipped: list[str]) -> list[Map]:
     """A built-in map, or those in a file or a folder."""
-    path, built_in = Path(reference).expanduser(), {name.lower(): name for name in maps.built_in}
+    path, built_in = user_path(reference), {name.lower(): name for name in maps.built_in}
     if reference.lower() in built_in and not path.is_file():
         return [Map(name := built_in[reference.lower()], maps.built_in[name])]
     if built_in and re.fullmatch(r"[\w-]+", reference) and not path.exists():
@@ -24,7 +25,9 @@ def find_maps(maps: Maps, reference: str, skipped: list[str]) -> list[Map]:
 def read_all(read: Callable[[str], list[Item]], source: str, skipped: list[str]) -> list[Item]:
     """What is in a file, or in each file of a folder. `skipped` gets the reason for each left out."""
     try:
-        entries = sorted(Path(source).iterdir(), key=_by_number)
+        entries = sorted(
+            (each for each in Path(source).iterdir() if not is_clutter(each.name)), key=_by_number
+        )
     except PermissionError as error:
         raise InputError(f"{source}: {error.strerror}.") from None
     except OSError:  # not a folder

@@ -10,7 +10,6 @@ from ponder.arena.agent_files import own_chance
 from ponder.arena.batch import UNBOUNDED, Allowance, Batch, Episode, batch_of
 from ponder.arena.episode import play
 from ponder.arena.playing_agents import blame
-from ponder.arena.recording import Recorder
 from ponder.arena.schedule import schedule_of
 from ponder.arena.seats import MatchNarrator, Seats, results_of
 from ponder.arena.stage import Stage
@@ -62,9 +61,7 @@ class Match:
         names, watchers = [labels[each] for each in self.schedule.seatings[seating]], []
 
         def watch(game: Any, seats: Seats) -> Player:
-            watchers.append(
-                Recorder(seats, MatchNarrator(game, seats, names) if explain else None, allowance)
-            )
+            watchers.append(Watcher(seats, MatchNarrator(game, seats, names) if explain else None, allowance))
             return watchers[0]
 
         results, _, _ = self.play_game(number, seating, watch)

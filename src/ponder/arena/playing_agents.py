@@ -16,12 +16,11 @@ from ponder.arena.agent_files import own_chance
 from ponder.arena.batch import UNBOUNDED, UNFINISHED, Allowance, Batch, Episode, Step, batch_of
 from ponder.arena.compiled_play import CompiledPlay
 from ponder.arena.episode import PuzzleEpisode, play
-from ponder.arena.recording import Recorder
 from ponder.arena.stage import Stage
 from ponder.arena.user_agents import UserPlayer
 from ponder.arena.watching import PlainNarrator, TooSlowError, Watcher
 from ponder.core import workers
-from ponder.core.errors import AgentError, GameError, PonderError
+from ponder.core.errors import AgentError, GameError
 from ponder.core.game import name_of
 from ponder.core.user_code import describe_error
 
@@ -78,14 +77,14 @@ class Interpreted:
         stage, episodes = self.stage, self.stage.world.episodes
         game, start = stage.start(trial)
         narrate = (episodes and episodes.narrator) or PlainNarrator
-        watcher = Recorder(self.player, narrate(game, self.player) if explain else None, allowance, deadline)
+        watcher = Watcher(self.player, narrate(game, self.player) if explain else None, allowance, deadline)
         row = self.row(trial, game, start, watcher)
         return _episode(stage, trial, row, watcher.actions, watcher.steps)
 
 
 def blame(error: BaseException, player: Player | None, whereabouts: str) -> AgentError:
     """An episode's error, with the file of the user's agent that was playing."""
-    cause = str(error) if isinstance(error, PonderError) else describe_error(error)
+    cause = describe_error(error)
     if isinstance(player, UserPlayer) and Path(player.source.name).name not in cause:
         cause = f"{player.source.name}: {cause}"
     return AgentError(f"{cause}\n{whereabouts}")

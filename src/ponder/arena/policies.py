@@ -13,6 +13,7 @@ from ponder.arena.policy_fit import first_choice, mismatch
 from ponder.arena.stage import Stage
 from ponder.arena.tensor_files import Contents
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 
 POLICY, SUFFIX = "policy.safetensors", ".safetensors"
 FIELDS = {"kind": str, "world": str, "settings": dict, "actions": list}
@@ -50,7 +51,7 @@ def policy_file(agent: Any) -> Path | None:
     if not isinstance(agent, str | Path) or not str(agent):
         return None
     try:
-        path = Path(agent).expanduser()
+        path = user_path(agent)
         if (path / POLICY).exists():
             return path / POLICY
     except (OSError, ValueError, RuntimeError):

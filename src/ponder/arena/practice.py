@@ -19,6 +19,7 @@ from ponder.arena.stage import Stage
 from ponder.arena.tensor_files import Contents
 from ponder.core import progress, workers
 from ponder.core.errors import InputError
+from ponder.core.limits import LARGEST_OPTION
 from ponder.core.plain import plain
 from ponder.view import learning
 
@@ -35,8 +36,10 @@ class Budget:
         if self.seconds is not None and self.steps is not None:
             raise InputError("Give --seconds or --steps, not both.")
         for name, value in vars(self).items():
-            if value is not None and not (isinstance(value, numbers.Real) and 0 < float(value) < math.inf):
-                raise InputError(f"The {name} of training must be a number above 0, not {value!r}.")
+            if value is not None and not (isinstance(value, numbers.Real) and 0 < value <= LARGEST_OPTION):  # type: ignore[operator]
+                raise InputError(
+                    f"The {name} of training must be above 0, up to {LARGEST_OPTION:,}, not {value!r}."
+                )
 
     @property
     def quizzes(self) -> int:

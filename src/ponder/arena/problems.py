@@ -18,6 +18,9 @@ from ponder.worlds.world import Problem, Request, World
 
 Source = str | PathLike[str] | None
 
+DEFAULT = "default"
+"""As an agent's name: the world chooses."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -57,6 +60,7 @@ def open_job(
         raise InputError(f"{found.name} is no puzzle: agents play it step by step. Try: ponder run {world}")
     values = resolve(found.settings, settings or {}, found.name)
     function = find_heuristic(found, heuristic)
+    agent = None if agent == DEFAULT else agent
     if isinstance(agent, str) and not found.analyse:
         make_solver(agent, function)  # refuse a bad name before any work is done
     return Job(

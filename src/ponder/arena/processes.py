@@ -5,9 +5,13 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ponder.arena.experiment import Field, Result, Task
+from ponder.core.errors import AgentError
 
 IDLE_SECONDS = 10  # after which a process ends
 
@@ -19,6 +23,20 @@ def start(work: Any, count: int) -> Any:
     return loky.ProcessPoolExecutor(
         count, timeout=IDLE_SECONDS, initializer=_settle_in, initargs=[work, os.getpid()]
     )
+
+
+@contextmanager
+def pool(work: Any, count: int) -> Iterator[Any]:
+    """Such an executor, whose processes end with the block."""
+    executor = start(work, count)
+    try:
+        yield executor
+    except BrokenExecutor:
+        raise AgentError(
+            "A process that was playing trials died. An agent may have crashed it, or memory ran out."
+        ) from None
+    finally:
+        executor.shutdown(kill_workers=True)
 
 
 _work: list[Any] = []  # a process's one
@@ -37,9 +55,13 @@ def _settle_in(work: Any, parent: int) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot end its processes."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    """A parent that is killed cannot end its processes. On Windows, `getppid` would go on naming it."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(1)
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ponder.arena import folders
+from ponder.core import folders
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.view import replay
 from ponder.view.text import count
 
@@ -42,13 +43,9 @@ def is_foreign(path: Path) -> bool:
 
 def require_writable(path: str | PathLike[str]) -> Path:
     """The file that a replay saved as `path` would be."""
-    with folders.naming(Path(path)):
-        target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
-        if target.is_dir():
-            raise InputError(f"{path} is a folder. Name a file, such as replay.html.")
+    with folders.naming(Path(path), "Choose another name for the replay."):
+        target = folders.replaceable(user_path(path))
         if is_foreign(target):
             raise InputError(f"{path} exists, and is not a replay of Ponder's. Choose another name.")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"{path} is read-only. Choose another name.")
         tempfile.TemporaryFile(dir=target.parent).close()
     return target

@@ -5,8 +5,9 @@ import io
 import itertools
 import math
 import re
+import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,19 @@ FIRST_COLUMNS = ("agent", "trial", "score", "outcome", "steps")
 TRIALS_AT_ONCE = 2048
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+
+
+class Reach(NamedTuple):
+    """The first lines of a file."""
+
+    offset: int = 0
+    lines: int = 0
+    checksum: int = 0
+    """It passes over the line ends that Git or an editor may change."""
+
+    def after(self, data: bytes) -> "Reach":
+        checksum = zlib.crc32(data.replace(b"\r", b""), self.checksum)
+        return Reach(self.offset + len(data), self.lines + data.count(b"\n"), checksum)
 
 
 class Rows:
@@ -61,9 +75,9 @@ class Rows:
         lines = itertools.chain.from_iterable(zip(*by_agent, strict=True))
         return "\n".join([*lines, ""]).encode(errors="replace")
 
-    def read(self, file: BinaryIO, source: str) -> Iterator[tuple[Result, int]]:
-        """Runs of whole trials, each with the offset at which it ends. A torn last trial is left out."""
-        lines = _Lines(file)
+    def read(self, file: BinaryIO, source: str, vouched: Reach) -> Iterator[tuple[Result, Reach]]:
+        """Runs of whole trials, each with where it ends. A torn last trial is left out."""
+        lines = _Lines(file, vouched)
         reader, design = csv.reader(lines), self.design
         try:
             if next(reader, self.columns) != self.columns:
@@ -83,10 +97,12 @@ class Rows:
                 f"{source}, line {reader.line_num}: {error}. Was it edited? Choose another folder."
             ) from None
 
-    def _read_run(self, reader: Any, lines: "_Lines", point: int, wanted: range) -> tuple[Result | None, int]:
-        agents, expected = self.design.agents, [_shielded(each) for each in self.setting_values(point)]
+    def _read_run(
+        self, reader: Any, lines: "_Lines", point: int, wanted: range
+    ) -> tuple[Result | None, Reach]:
+        agents, expected = self.design.agents, [shielded(each) for each in self.setting_values(point)]
         places = [[self.columns.index(name) for name in agent["measures"]] for agent in agents]
-        labels, found, end = [_shielded(each) for each in self.design.labels], list[list[Any]](), 0
+        labels, found, end = [shielded(each) for each in self.design.labels], list[list[Any]](), 0
         for trial in wanted:
             rows = list(itertools.islice(reader, len(agents)))
             if len(rows) < len(agents) or lines.is_exhausted:
@@ -101,27 +117,38 @@ class Rows:
                     for row, own in zip(rows, places, strict=True)
                 ]
             )
-            end = lines.offset
+            end = len(lines.unsummed)
         by_agent = zip(agents, zip(*found, strict=True), strict=False)
         batches = [batch_of(rows, agent["measures"], 0.0) for agent, rows in by_agent]
-        return Result(point, wanted[: len(found)], batches, 0.0) if found else None, end
+        return Result(point, wanted[: len(found)], batches, 0.0) if found else None, lines.sum_up(end)
 
 
 class _Lines:
-    """A file's whole lines, and how far they reach."""
+    """A file's whole lines, and how far they reach. Those that were vouched for must be unchanged."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file, self.offset, self.is_exhausted = file, 0, False
+    def __init__(self, file: BinaryIO, vouched: Reach) -> None:
+        self._file, self._vouched, self._reach, self.is_exhausted = file, vouched, Reach(), False
+        self.unsummed: list[bytes] = []
 
     def __iter__(self) -> Iterator[str]:
         for line in self._file:
             if line.endswith(b"\n"):
-                self.offset += len(line)
+                self.unsummed.append(line)
                 yield line.decode()
         self.is_exhausted = True
 
+    def sum_up(self, count: int) -> Reach:
+        """Take in this many more of the lines that were read."""
+        lines, self.unsummed = self.unsummed[:count], []
+        left = self._vouched.lines - self._reach.lines
+        if 0 < left <= count and self._reach.after(b"".join(lines[:left])).checksum != self._vouched.checksum:
+            raise ValueError("the rows up to here are not as they were written")
+        self._reach = self._reach.after(b"".join(lines))
+        return self._reach
 
-def _shielded(value: Any) -> str:
+
+def shielded(value: Any) -> str:
+    """A cell that no spreadsheet takes for a formula."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
     return f"'{value}" if FORMULA.match(value) else value
@@ -134,7 +161,7 @@ def _bared(cell: str) -> str:
 def _cells(values: Sequence[Any]) -> str:
     text = io.StringIO()
     # With one cell more, so that a lone blank stays blank.
-    csv.writer(text).writerow([*map(_shielded, values), ""])
+    csv.writer(text).writerow([*map(shielded, values), ""])
     return text.getvalue().removesuffix(",\r\n")
 
 

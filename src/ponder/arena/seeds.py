@@ -8,6 +8,7 @@ from ponder.core import bits, chance
 from ponder.core.errors import InputError
 
 Seed = int | str | None
+SECRET_BITS = 128
 
 
 class Streams(NamedTuple):
@@ -40,3 +41,8 @@ def settle_seed(seed: Seed) -> int:
         return int(str(seed))
     except ValueError:
         raise InputError(f"A seed is a whole number, not {seed!r}.") from None
+
+
+def settle_secret_seed(seed: Seed) -> int:
+    """The given seed, or else a new one that no student can find by trying them all."""
+    return secrets.randbits(SECRET_BITS) if seed is None else settle_seed(seed)

@@ -120,17 +120,20 @@ def sessions(
     agent: str | None = None,
     heuristic: str | None = None,
     seat: int = 0,
+    skipped: list[str] | None = None,
 ) -> list[tuple[str, Callable[[], Session]]]:
-    """Each game's title, and what begins it."""
+    """Each game's title, and what begins it. `skipped` gets the reason for each that is left out."""
+    skipped = [] if skipped is None else skipped
     found, given = find_world(world), dict(settings or {})
     if found.episodes is None and trial is None:
         job = open_job(world, source, given, agent, heuristic)
         playable = [each for each in job.problems if each.game is not None] or [job.only_problem()]
+        skipped += [f"Skipped {each.message}" for each in job.problems if each.game is None]
         return [(each.name, partial(Session, job, each.game)) for each in playable]
     if found.episodes is None:
         raise InputError("A puzzle takes --seed or --level, and no --trial.")
     seed = settle_seed(given.pop("seed", None))
-    stage = Stage(found, given, seed, source)
+    stage = Stage(found, given, seed, source, skipped)
     if not 0 <= seat < stage.seats:
         raise InputError(f"{found.name} has {count(stage.seats, 'seat')}, numbered from 0.")
     if (agent or heuristic) and not found.episodes.default_agent and stage.seats == 1:

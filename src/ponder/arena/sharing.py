@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,6 @@ from functools import partial
 from ponder.arena import cluster, processes
 from ponder.arena.experiment import Experiment, Field, Result, Task
 from ponder.core import workers
-from ponder.core.errors import AgentError
 
 TASK_SECONDS, TASKS_A_CORE = 0.1, 4
 MOST_TRIALS_A_TASK, GROWTH = 2**15, 8
@@ -75,12 +74,7 @@ def play_all(
             if not running:
                 return
             task, future = running.popleft()
-            try:
-                pace.note(task, results := workers.wait(future))
-            except BrokenExecutor:
-                raise AgentError(
-                    "A process that was playing trials died. An agent may have crashed it."
-                ) from None
+            pace.note(task, results := workers.wait(future))
             yield from results
             if may_move and pace.seconds_left > SECONDS_WORTH_PROCESSES:
                 crew, may_move = stack.enter_context(_processes(field.experiment, cores)), False
@@ -100,8 +94,5 @@ def _threads(field: Field, cores: int) -> Iterator[Crew]:
 
 @contextmanager
 def _processes(experiment: Experiment, cores: int) -> Iterator[Crew]:
-    pool = processes.start(experiment, cores)
-    try:
+    with processes.pool(experiment, cores) as pool:
         yield Crew(partial(pool.submit, processes.play), TASKS_A_CORE * cores)
-    finally:
-        pool.shutdown(kill_workers=True)

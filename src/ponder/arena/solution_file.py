@@ -3,16 +3,14 @@
 The file is only ever replaced whole, so neither a kill nor a full disk can leave half of it.
 """
 
-import itertools
 import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ponder.arena import folders
 from ponder.arena.problems import Job, Source
-from ponder.core import files
+from ponder.core import files, folders
 from ponder.core.errors import InputError
 from ponder.core.game import show
 from ponder.core.settings import resolve
@@ -69,14 +67,7 @@ class SolutionFile:
                     self._solutions[board] = moves
         entries = (self._format.entry(problem, self._solutions.get(board)) for board, problem in stored)
         if content != "".join([self._heading, *entries]).encode():
-            self._keep_copy(content)
-
-    def _keep_copy(self, content: bytes) -> None:
-        """Someone has edited the file, and saving would drop their notes or solutions."""
-        names = (Path(f"{self._path}.{number}.bak") for number in itertools.count(1))
-        with folders.naming(self._path):
-            copy = next(name for name in names if not name.exists() or name.read_bytes() == content)
-        folders.save(copy.parent, {copy.name: content})
+            folders.keep_copy(self._path, content)  # saving would drop someone's notes or solutions
 
     def known(self, problem: Problem) -> str | None:
         """A stored solution, which has been replayed."""
@@ -111,12 +102,11 @@ def opened(path: Path, job: Job, source: Source) -> Iterator[SolutionFile]:
     """One process writes it at a time. What is unsaved is saved when the block ends, however it ends."""
     if job.world.solution_format is None:
         raise InputError(f"{job.world.name} has no file format for solutions. Use --json, and keep that.")
-    with folders.naming(path):
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is no plain file. --out takes the name of a file for the solutions.")
-        if source is not None and path.exists() and path.samefile(source):
+    with folders.naming(path, "--out takes the name of a file for the solutions."):
+        target = folders.replaceable(path)
+        if source is not None and path.exists() and Path(source).exists() and path.samefile(source):
             raise InputError(f"{path} is the input. Choose another file for the solutions.")
-        target = path.resolve() if path.is_symlink() else path
+    target = target if path.is_symlink() else path
     with folders.locked(target.parent, "a solver", target.name):
         file = SolutionFile(target, job, source)
         try:

@@ -4,7 +4,6 @@ from collections.abc import Generator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -15,6 +14,7 @@ from ponder.arena.solution_file import SolutionFile
 from ponder.core import workers
 from ponder.core.drawn import Drawn
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.core.game import Heuristic
 from ponder.core.limits import Limits
 from ponder.core.plan import Plan
@@ -64,7 +64,7 @@ def solve(
 
     tracker = tracker or Tracker()
     tracker.total = len(job.problems)
-    storage = nullcontext() if out is None else solution_file.opened(Path(out), job, source)
+    storage = nullcontext() if out is None else solution_file.opened(user_path(out), job, source)
     return _solve_all(job, limits, cores, storage, tracker)
 
 

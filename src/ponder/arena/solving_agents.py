@@ -8,7 +8,6 @@ from typing import Any
 from ponder.arena import watching
 from ponder.arena.batch import UNBOUNDED, Allowance, Batch, Episode, Step, batch_of
 from ponder.arena.problems import Job
-from ponder.arena.recording import kept_places
 from ponder.arena.stage import Stage
 from ponder.core.game import name_of
 from ponder.core.limits import Limits
@@ -68,7 +67,7 @@ def steps_of(game: Any, plan: Plan[Any, Any], start: Any = None, abridges: bool 
         yield Step(None, start, Thought(plan.message, watching.picture_of(game, start), facts))
         return
     kind, moves = "a cheapest plan" if plan.optimal else "the plan", len(plan.actions)
-    for at in kept_places(moves + 1) if abridges else range(moves + 1):
+    for at in watching.kept_places(moves + 1) if abridges else range(moves + 1):
         state = plan.states[at]
         name = name_of(game, plan.actions[at]) if at < moves else None
         reason = f"Move {at + 1} of {moves} in {kind}." if at < moves else "This is a goal."

@@ -1,4 +1,4 @@
-"""Finds the files that a user's agent or world is made of, without running it."""
+"""Finds the files that a user's agent or world is made of, without running it, and packs them."""
 
 import ast
 import contextlib
@@ -7,18 +7,25 @@ import inspect
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ponder.arena.contestants import FILE
-from ponder.core.files import read_bytes
+from ponder.core.files import read_bytes, user_path
 from ponder.core.plain import plain
 from ponder.native.origins import is_built_in, is_library
+
+
+class Packed(NamedTuple):
+    files: dict[str, bytes]
+    """By relative name."""
+    reference: str
+    """What names the same thing, after the path of a folder that holds those."""
 
 
 def file_in(reference: Any) -> Path | None:
     """The file in `file.py:Name:option=value`, if this is such a reference."""
     match = FILE.fullmatch(str(reference)) if isinstance(reference, str | Path) else None
-    return Path(match["path"]).expanduser() if match else None
+    return user_path(match["path"]) if match else None
 
 
 def files_of(path: Path) -> dict[str, bytes]:
@@ -32,6 +39,24 @@ def files_of(path: Path) -> dict[str, bytes]:
             for word in _words(found[name]) if file.suffix.lower() == ".py" else ():
                 waiting += _files_called(path.parent, word)
     return dict(sorted(found.items()))
+
+
+def packed_code(reference: Any) -> Packed | None:
+    """For `file.py:Name`, to be run on another machine."""
+    if not (path := file_in(reference)):
+        return None
+    after_path = str(reference)[FILE.fullmatch(str(reference)).end("path") :]  # type: ignore[union-attr]
+    return Packed(files_of(path), f"/{path.resolve().name}{after_path}")
+
+
+def packed_data(source: str) -> Packed | None:
+    """For a folder, a file or `file:name`. None for anything else, such as a built-in map."""
+    if (path := user_path(source)).is_dir():
+        return Packed({each.name: read_bytes(each) for each in sorted(path.iterdir()) if each.is_file()}, "")
+    for file, colon, name in (source, "", ""), source.rpartition(":"):
+        if (path := user_path(file)).is_file():
+            return Packed({path.name: read_bytes(path)}, f"/{path.name}{colon}{name}")
+    return None
 
 
 def _words(source: bytes) -> set[str]:

@@ -22,7 +22,13 @@ from ponder.worlds.episodes import Map
 from ponder.worlds.world import Problem, World
 
 MOST_TRIALS, MOVES_TO_SURVEY = 10**12, 2000
+EPISODE_TRIALS, SLOW_TRIALS = 1000, 100
 SECONDS_OF_DRAWING, CELLS_WORTH_COMPILING = 0.2, 50_000
+
+
+def require_trials(trials: int | None, most: int = MOST_TRIALS) -> None:
+    if trials is not None and not 1 <= trials <= most:
+        raise InputError(f"The number of trials must be from 1 to {most:,}, not {trials}.")
 
 
 @dataclass
@@ -91,6 +97,11 @@ class Stage:
         if self.source is None and self.problems and starts_from_seed(self.problems[0].game):
             return None
         return len(self.maps or self.problems) or None
+
+    def usual_trials(self) -> int:
+        """Each map or problem once. Otherwise fewer where agents search."""
+        is_quick = self.world.episodes and not self.world.episodes.default_agent
+        return self.fixed_trials() or (EPISODE_TRIALS if is_quick else SLOW_TRIALS)
 
     def chosen_trials(self, trial: int | None) -> range:
         """The one that was asked for, or else one for each map, or else the first."""
@@ -175,6 +186,11 @@ class Stage:
         assert self.world.episodes
         is_varied = self._traits.has_chance or starts_from_seed(self.game)
         return int(not is_varied) if self.world.episodes.opening is None else self.world.episodes.opening
+
+    @property
+    def scores_success(self) -> bool:
+        """Whether a score of 1 is known to be a success, and 0 a failure."""
+        return not self.world.episodes or self.world.episodes.scores_success or self.seats > 1
 
     def measures(self) -> dict[str, type]:
         """The numbers that each episode gives, with their types."""

@@ -1,42 +1,29 @@
 """The `--out` folder. Its rows are written as they come, so that a stopped experiment can carry on."""
 
 import dataclasses
-import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ponder.arena import folders
+from ponder.arena import json_files
 from ponder.arena.design import Design
 from ponder.arena.experiment import Result
-from ponder.arena.rows import Rows
-from ponder.core import files
+from ponder.arena.rows import Reach, Rows
+from ponder.core import folders
 from ponder.core.errors import InputError
 from ponder.view.report import FILE_NAMES, REPLAYS
 
 FORMAT = 1
-DESIGN, TRIALS, TIMING = "experiment.json", "trials.csv", "seconds.json"
-SECONDS_BETWEEN_TIMINGS = 2.0
+DESIGN, TRIALS, PROGRESS = "experiment.json", "trials.csv", "progress.json"
+SECONDS_BETWEEN_SAVES = 2.0
 CARRY_ON = "The trials so far are kept, and the same command will carry on."
 
 
 def stored_design(folder: Path) -> Design | None:
-    path = folder / DESIGN
-    if not path.is_file():
-        return None
-    try:
-        fields = json.loads(files.read_bytes(path))
-        if (version := fields.pop("format")) != FORMAT:
-            raise InputError(f"{path} has format {version}, which this Ponder does not know. Upgrade Ponder.")
-        design = Design(**fields)
-        Rows(design)
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged, or is not Ponder's ({error}). Choose another folder.") from None
-    return design
+    fields = json_files.read(FORMAT, folder / DESIGN)
+    return None if fields is None else Design(**fields)
 
 
 def difference(stored: Design, asked: Design) -> str:
@@ -78,17 +65,19 @@ def _limits(design: Design) -> list[dict[str, str]]:
 class Store:
     def __init__(self, folder: Path, design: Design) -> None:
         self.folder, self.design, self._rows = folder, design, Rows(design)
-        self._end = 0  # of the last whole trial
-        self._timed_at = time.monotonic()
+        self._end = Reach()  # of the last whole trial
+        self._saved_at, self._has_appended = time.monotonic(), False
         self._seconds: dict[str, list[float]] = {}  # by point, for each agent
-        with suppress(OSError, ValueError):
-            self._seconds = dict(json.loads((folder / TIMING).read_bytes()))
+        self._vouched = Reach()  # how far the rows had got when the progress was saved
+        with suppress(InputError):  # the trials matter more than their timing
+            if progress := json_files.read(FORMAT, folder / PROGRESS):
+                self._seconds, self._vouched = progress["seconds"], Reach(*progress["rows"])
 
     def stored(self) -> Iterator[Result]:
         """What is there already. A point's first result carries the seconds that all of them took."""
         path = self.folder / TRIALS
         with folders.naming(path), suppress(FileNotFoundError), path.open("rb") as file:
-            for result, self._end in self._rows.read(file, str(path)):  # noqa: B020
+            for result, self._end in self._rows.read(file, str(path), self._vouched):  # noqa: B020
                 seconds = self._seconds.get(str(result.point), ()) if result.trials.start == 0 else ()
                 for at, each in zip(range(len(result.batches)), seconds, strict=False):
                     result.batches[at] = dataclasses.replace(result.batches[at], seconds=each)
@@ -96,21 +85,26 @@ class Store:
 
     def append(self, result: Result) -> None:
         """Call it once `stored` has been read to its end."""
-        path, data = self.folder / TRIALS, self._rows.header() * (not self._end) + self._rows.write(result)
+        if not self._has_appended:
+            self._has_appended = True
+            self.save_progress()  # or it might vouch for rows that were cut off, and are now played again
+        path = self.folder / TRIALS
+        data = self._rows.header() * (not self._end.offset) + self._rows.write(result)
         with folders.naming(path, CARRY_ON), path.open("ab") as file:
-            file.truncate(self._end)
+            file.truncate(self._end.offset)
             file.write(data)
-        self._end += len(data)
+        self._end = self._end.after(data)
         before = self._seconds.get(str(result.point), ()) if result.trials.start else ()
         pairs = zip(result.batches, before or [0.0] * len(result.batches), strict=True)
         self._seconds[str(result.point)] = [each + batch.seconds for batch, each in pairs]
-        if time.monotonic() > self._timed_at + SECONDS_BETWEEN_TIMINGS:
-            self.save_timing()
+        if time.monotonic() > self._saved_at + SECONDS_BETWEEN_SAVES:
+            with suppress(InputError):  # the next will do
+                self.save_progress()
 
-    def save_timing(self) -> None:
-        self._timed_at = time.monotonic()
-        with suppress(InputError):
-            self.save({TIMING: json.dumps(self._seconds).encode()})
+    def save_progress(self) -> None:
+        if self._has_appended:
+            self._saved_at, self._vouched = time.monotonic(), self._end
+            self.save({PROGRESS: json_files.encode(FORMAT, {"seconds": self._seconds, "rows": self._end})})
 
     def save(self, contents: Mapping[str, bytes]) -> None:
         folders.save(self.folder, contents, CARRY_ON)
@@ -124,16 +118,18 @@ def open_store(folder: Path, design: Design) -> Iterator[Store]:
         stored = _require_vacant(folder, design)  # again, now that no one else can begin
         store = Store(folder, stored or design)
         if stored is None:
-            store.save({DESIGN: json.dumps({"format": FORMAT, **vars(design)}, indent=1).encode()})
+            store.save({DESIGN: json_files.encode(FORMAT, vars(design))})
         try:
             yield store
         finally:
-            store.save_timing()
+            with suppress(InputError):  # which would hide the error that ended the block
+                store.save_progress()
 
 
 def _require_vacant(folder: Path, design: Design) -> Design | None:
     stored = stored_design(folder)
-    others = [name for name in (TRIALS, TIMING, REPLAYS, *FILE_NAMES) if (folder / name).exists()]
+    with folders.naming(folder):
+        others = [name for name in (TRIALS, PROGRESS, REPLAYS, *FILE_NAMES) if (folder / name).exists()]
     reason = difference(stored, design) if stored else others and f"holds a {others[0]} of something else"
     if reason:
         raise InputError(f"{folder} {reason}. Choose another folder, or delete this one.")

@@ -1,9 +1,9 @@
 """Trains an agent under several settings and seeds, and says which differences outlast the seeds' luck."""
 
 import hashlib
-import itertools
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from ponder.arena import folders
+from ponder.arena import json_files
+from ponder.arena.checkpoints import CARRY_ON
 from ponder.arena.learners import find_learner
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed
@@ -20,8 +21,9 @@ from ponder.arena.statistics import Moments, mean_interval
 from ponder.arena.summary import Record
 from ponder.arena.sweeps import points_of, variants_of
 from ponder.arena.training import Training, train
+from ponder.core import folders
 from ponder.core.errors import InputError
-from ponder.core.files import read_bytes, write_new
+from ponder.core.files import user_path
 from ponder.core.plain import plain
 from ponder.core.settings import Settings, resolve
 from ponder.view import studies as view
@@ -83,21 +85,20 @@ def study(
     arms, count = _arms(world, agent, settings or {}), USUAL_SEEDS if seeds is None else seeds
     if count not in range(1, (most := MOST_TRAININGS // len(arms)) + 1):
         raise InputError(f"The number of seeds must be from 1 to {most:,} here, not {count}.")
-    folder = None if out is None else Path(out).expanduser()
-    first = _first_seed(folder, seed)
+    folder = None if out is None else user_path(out)
     shared: dict[str, Any] = {"seconds": seconds, "steps": steps, "map": map, "trials": trials}
     shared |= {"threads": threads, "device": device}
     trainings: list[list[Training]] = [[] for _ in arms]
-    for each, (arm, done) in itertools.product(
-        range(first, first + count), zip(arms, trainings, strict=True)
-    ):
-        place = folder and folder / arm.folder / f"seed-{each}"
-        done.append(train(world, arm.agent, settings=arm.settings, seed=each, out=place, **shared))
-    records = records_of(arms, [[each.record for each in runs] for runs in trainings])
-    if folder:
-        stored = json.dumps({"format": FORMAT, "records": plain(records)}, indent=1).encode()
-        curves = [[each.curve for each in runs] for runs in trainings]
-        folders.save(folder, {"results.json": stored} | view.files(records, curves))
+    with _claimed(folder, seed) as first:
+        for each in range(first, first + count):
+            for arm, done in zip(arms, trainings, strict=True):
+                place = folder and folder / arm.folder / f"seed-{each}"
+                done.append(train(world, arm.agent, settings=arm.settings, seed=each, out=place, **shared))
+        records = records_of(arms, [[each.record for each in runs] for runs in trainings])
+        if folder:
+            stored = json.dumps({"format": FORMAT, "records": plain(records)}, indent=1).encode()
+            curves = [[each.curve for each in runs] for runs in trainings]
+            folders.save(folder, {"results.json": stored} | view.files(records, curves), CARRY_ON)
     return Study(records, folder, trainings)
 
 
@@ -180,21 +181,19 @@ def _arms(world: Any, agent: str | None, settings: Settings) -> list[Arm]:
     return arms
 
 
-def _first_seed(folder: Path | None, seed: Seed) -> int:
-    """Claim the folder. A study that is there already keeps its seed, unless another is given."""
+@contextmanager
+def _claimed(folder: Path | None, seed: Seed) -> Iterator[int]:
+    """Gives the first seed. A study that is there already keeps its own, unless another is given."""
     if folder is None:
-        return settle_seed(seed)
-    marker = folder / MARKER
-    if marker.exists():
-        try:
-            stored = json.loads(read_bytes(marker))
-            if stored["format"] == FORMAT:
-                return settle_seed(int(stored["seed"]) if seed is None else seed)
-        except (ValueError, KeyError, TypeError):
-            pass
-        raise InputError(f"{marker} is damaged, or from another version of Ponder. Choose another folder.")
-    if folder.is_dir() and any(folder.iterdir()):
+        yield settle_seed(seed)
+        return
+    with folders.naming(folder):
+        has_files = folder.is_dir() and any(not each.name.startswith(".") for each in folder.iterdir())
+    if json_files.read(FORMAT, folder / MARKER) is None and has_files:
         raise InputError(f"{folder} holds other files, and no {MARKER}. Choose a new or empty folder.")
-    first = settle_seed(seed)
-    write_new(marker, json.dumps({"format": FORMAT, "seed": first}).encode())
-    return first
+    with folders.locked(folder, "a study"):
+        stored = json_files.read(FORMAT, folder / MARKER)  # again, now that no one else can begin
+        first = settle_seed(stored["seed"] if stored and seed is None else seed)
+        if stored is None:
+            folders.save(folder, {MARKER: json_files.encode(FORMAT, {"seed": first})})
+        yield first

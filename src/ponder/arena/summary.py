@@ -20,12 +20,13 @@ class Summary:
         # With more agents than seats, one game is a different trial of each of its players.
         agents, seats = len(design.agents), design.seats
         self._round = schedule_of(agents, seats).trials_a_round if agents > seats > 1 else 0
-        self._pooled = Tally(design.labels, self._round or 1) if len(design.points) > 1 else None
+        pooled = Tally(design.labels, self._round or 1, design.scores_success)
+        self._pooled = pooled if len(design.points) > 1 else None
         self._begin_point()
 
     def _begin_point(self) -> None:
         is_fair = [agent["role"] != UPPER_BOUND for agent in self.design.agents]
-        self._tally = Tally(self.design.labels, self._round)
+        self._tally = Tally(self.design.labels, self._round, self.design.scores_success)
         self._losses = Losses(self.design.labels, is_fair)
 
     def add(self, result: Result) -> None:

@@ -15,23 +15,31 @@ from ponder.core.settings import Setting, parse_options
 MOST_POINTS, MOST_AGENTS = 10_000, 200
 NUMBER = r"\s*([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,2})?)\s*"
 RANGE = re.compile(f"{NUMBER}:{NUMBER}(?::{NUMBER})?")
+THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},0\d\d(?![\d.])")  # 10,000 would be 10 and 0
 TOKEN = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 OPTIONS = re.compile(r"(.*?):(\s*[\w-]+\s*=.*)", re.DOTALL)
 
 
 def values_of(name: str, given: Any, is_row: bool = False) -> list[Any]:
     """The values that are meant. Where a setting `is_row`, such as a tuple, `1,2,3` is one value."""
-    values = [given]
-    if isinstance(given, list | range | np.ndarray) and not is_row:
-        values = given.tolist() if isinstance(given, np.ndarray) else list(given)
-    elif isinstance(given, str):
-        parts = _split(given)
-        is_several = len(parts) > 1 or RANGE.fullmatch(given)
-        if is_several and (not is_row or all(part.startswith(("(", "[")) for part in parts)):
-            values = [each for part in parts if part for each in _expand(name, part)]
+    values = list(itertools.islice(_values(name, given, is_row), MOST_POINTS + 1))
     if not 1 <= len(values) <= MOST_POINTS:
         raise InputError(f"A sweep of {name} needs from 1 to {MOST_POINTS:,} values.")
     return values
+
+
+def _values(name: str, given: Any, is_row: bool) -> Iterable[Any]:
+    if isinstance(given, list | range | np.ndarray) and not is_row:
+        return given.tolist() if isinstance(given, np.ndarray) else given
+    if not isinstance(given, str):
+        return [given]
+    parts = _split(given)
+    is_several = len(parts) > 1 or RANGE.fullmatch(given)
+    if not is_several or (is_row and not all(part.startswith(("(", "[")) for part in parts)):
+        return [given]
+    if THOUSANDS.search(given):
+        raise InputError(f"{name}={given}: commas part the values to try. Write a number without them.")
+    return (each for part in parts if part for each in _expand(name, part))
 
 
 def _split(text: str) -> list[str]:

@@ -21,9 +21,9 @@ BLOCK = 8192  # sums are taken over fixed blocks, so rounding does not depend on
 
 
 class Tally:
-    def __init__(self, labels: Sequence[str], related: int = 0) -> None:
+    def __init__(self, labels: Sequence[str], related: int = 0, scores_success: bool = False) -> None:
         """`related` is the length of the runs of trial numbers that may be alike: 1 in a sweep, or 0."""
-        self._related = related
+        self._related, self._scores_success = related, scores_success
         self.labels, self.trials = labels, 0
         self.seconds = dict.fromkeys(labels, 0.0)
         self.outcomes = {label: Counter[str]() for label in labels}
@@ -68,6 +68,12 @@ class Tally:
         self._sum_block()
         return [self._record(label) for label in self.labels]
 
+    def _is_rate(self, label: str) -> bool:
+        """Zeros alone may be on any scale. They are failures if the world says so, or others got ones."""
+        scores = (self._moments[each, "score"] for each in self.labels)
+        is_binary = self._scores_success or any(each.is_rate and each.total for each in scores)
+        return is_binary and self._moments[label, "score"].is_rate
+
     def _record(self, label: str) -> dict[str, Any]:
         score = self._moments[label, "score"]
         measures = {measure: each for (owner, measure), each in self._moments.items() if owner == label}
@@ -76,8 +82,8 @@ class Tally:
             "trials": self.trials,
             "mean": score.mean,
             "sd": score.sd,
-            "ci": list(interval(score, rate_interval if score.is_rate else mean_interval)),
-            "is_rate": score.is_rate,
+            "ci": list(interval(score, rate_interval if self._is_rate(label) else mean_interval)),
+            "is_rate": self._is_rate(label),
             "versus": {
                 other: self._versus(label, other, measures) for other in self.labels if other != label
             },
@@ -103,8 +109,6 @@ class Tally:
                 "ci": [0 - each for each in reversed(gap["ci"])],
             }
         gaps = self._gaps[label, other, measure]
-        are_rates = measure == "score" and all(
-            self._moments[each, measure].is_rate for each in (label, other)
-        )
+        are_rates = measure == "score" and self._is_rate(label) and self._is_rate(other)
         low, high = interval(gaps, paired_rate_interval if are_rates else mean_interval)
         return {"difference": gaps.mean, "ci": [low, high], "within_noise": low <= 0 <= high}

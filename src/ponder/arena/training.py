@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ponder.agents.encoding import all_actions_of
-from ponder.arena import checkpoints, exams, folders
+from ponder.arena import checkpoints, exams
 from ponder.arena.checkpoints import CARRY_ON, ELSEWHERE, Course, Log
 from ponder.arena.design import digest_of_maps
 from ponder.arena.learners import DEVICES, LEARNERS, USUAL, find_learner
@@ -18,10 +18,11 @@ from ponder.arena.practice import Budget, Practice
 from ponder.arena.problems import Source
 from ponder.arena.seeds import Seed, settle_seed, streams_of
 from ponder.arena.sources import code_digest
-from ponder.arena.stage import MOST_TRIALS, Stage
+from ponder.arena.stage import Stage, require_trials
 from ponder.arena.sweeps import points_of, variants_of
-from ponder.core import progress, workers
+from ponder.core import folders, progress, workers
 from ponder.core.errors import GameError, InputError, unknown
+from ponder.core.files import user_path
 from ponder.core.game import name_of
 from ponder.core.plain import plain
 from ponder.core.settings import Settings, resolve
@@ -67,11 +68,10 @@ def train(
     """
     found, (name, options), cores = find_world(world), find_learner(agent), workers.cores(threads)
     budget = Budget(LEARNERS[name].seconds if seconds is None and steps is None else seconds, steps)
-    if trials is not None and not 1 <= trials <= MOST_TRIALS:
-        raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
+    require_trials(trials)
     if device not in DEVICES:
         raise unknown("device", device, DEVICES)
-    folder, source = None if out is None else Path(out).expanduser(), None if map is None else str(map)
+    folder, source = None if out is None else user_path(out), None if map is None else str(map)
     begun = checkpoints.read(folder) if folder else None
     seed = begun[0].course.seed if begun and seed is None else settle_seed(seed)
 

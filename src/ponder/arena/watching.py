@@ -1,5 +1,6 @@
 """Follows one episode in the interpreter, to keep its actions and the reasons for them."""
 
+import math
 import time
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from ponder.agents.deciding_players import Deciding
 from ponder.agents.greedy import GreedyPlayer
 from ponder.agents.players import Player, percept_of
-from ponder.arena.batch import Step
+from ponder.arena.batch import UNBOUNDED, Allowance, Step
 from ponder.arena.picture_checks import fault_in
 from ponder.core.errors import GameError
 from ponder.core.game import name_of, show
@@ -16,9 +17,15 @@ from ponder.core.thought import Thought
 from ponder.view.decisions import explanation_of, facts_of
 from ponder.worlds.episodes import Narrator
 
+FIRST_STEPS, LAST_STEPS = 1500, 500  # what a page keeps of a long game
+
 
 class TooSlowError(Exception):
-    """The interpreter has had its share of time, and compiled code should take over."""
+    """The episode has had its share of time."""
+
+
+def kept_places(steps: int) -> list[int]:
+    return [*range(min(steps, FIRST_STEPS)), *range(max(FIRST_STEPS, steps - LAST_STEPS), steps)]
 
 
 def picture_of(game: Any, state: Any) -> Picture:
@@ -73,7 +80,14 @@ def with_values(thought: Thought, player: Player | None) -> Thought:
 class Watcher:
     """A player that stands in front of another."""
 
-    def __init__(self, player: Player, narrator: Narrator | None, deadline: float) -> None:
+    def __init__(
+        self,
+        player: Player,
+        narrator: Narrator | None,
+        allowance: Allowance = UNBOUNDED,
+        deadline: float = math.inf,
+    ) -> None:
+        self._allowance = allowance
         self._player, self._narrator, self._deadline = player, narrator, deadline
         self.actions: list[str] = []
         self.steps: list[Step] = []
@@ -91,6 +105,10 @@ class Watcher:
         if self._narrator:
             thought = with_values(self._narrator.before(state, action), self._player)
             self.steps.append(Step(name, percept_of(game, state), thought))
+            if self._allowance.abridges:
+                del self.steps[FIRST_STEPS:-LAST_STEPS]
+        # The allowance runs from the first move's end.
+        self._deadline = min(self._deadline, time.perf_counter() + self._allowance.seconds)
         return action
 
     def finish(self, game: Any, state: Any) -> None:

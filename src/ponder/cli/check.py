@@ -7,7 +7,17 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, HeuristicName, Json, MapName, SettingOptions, Steps, WorldName
+from ponder.cli import completers
+from ponder.cli.options import (
+    NO_SETTINGS,
+    HeuristicName,
+    Json,
+    MapName,
+    Opponent,
+    SettingOptions,
+    Steps,
+    WorldName,
+)
 from ponder.cli.output import DONE, NOT_SOLVED, Printer, printing
 from ponder.core import files
 from ponder.core.errors import InputError
@@ -19,11 +29,16 @@ PUBLIC_SEED, PUBLIC_TRIALS, PUZZLE_TRIALS, PUZZLE_STEPS = 0, 100, 10, 2000
 def check(
     world: WorldName,
     source: Annotated[
-        str | None, Parameter(help="Your agent's file.py, a file of levels, or a board.")
+        str | None,
+        Parameter(help="Your agent's file.py, a file of levels, or a board.", completer=completers.paths),
     ] = None,
     solution: Annotated[
         str | None,
-        Parameter(help="The moves, a file that holds them, or - to read them.", allow_leading_hyphen=True),
+        Parameter(
+            help="The moves, a file that holds them, or - to read them.",
+            completer=completers.paths,
+            allow_leading_hyphen=True,
+        ),
     ] = None,
     /,
     *,
@@ -38,7 +53,7 @@ def check(
     ] = None,
     map: MapName = None,
     steps: Steps = None,
-    opponent: Annotated[str | None, Parameter(help="Whom your agent plays, in a game for several.")] = None,
+    opponent: Opponent = None,
     json: Json = False,
 ) -> int:
     """Test your agent or your game for mistakes, or replay a solution.
@@ -104,9 +119,9 @@ def _check_agent(
 
 def _read(solution: str) -> str:
     if solution == "-":
-        return sys.stdin.read()
+        return sys.stdin.read(files.MAX_FILE_BYTES)
     is_file = len(solution) < 250 and (Path(solution).exists() or Path(solution).suffix)
-    return files.decode(files.read_bytes(Path(solution)), solution) if is_file else solution
+    return files.read_text(Path(solution)) if is_file else solution
 
 
 def _check_game(problem: Any, heuristic: Any, states: int, seconds: float, printer: Printer) -> int:
@@ -123,7 +138,7 @@ def _check_game(problem: Any, heuristic: Any, states: int, seconds: float, print
     )
     if heuristic is None:
         lines.append("No heuristic was checked: name one with --heuristic.")
-    elif not report.goals:
+    elif hasattr(problem.game, "is_goal") and not report.goals:
         lines.append(
             "No goal was among them, so the heuristic is untested. Check a smaller case, with --set."
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.options import (
     COMMAND_LINE,
     NO_SETTINGS,
@@ -27,13 +28,17 @@ def compare(
     /,
     *,
     agent: Annotated[
-        list[str] | None, Parameter(help="A name with options, or your file.py. Repeat it.")
+        list[str] | None,
+        Parameter(help="A name with options, or your file.py. Repeat it.", completer=completers.agents),
     ] = None,
     trials: Annotated[
         int | None, Parameter(help="Default: each map, or else 1000 (100 for searches).")
     ] = None,
     map: MapName = None,
-    heuristic: Annotated[list[str] | None, Parameter(help="Enter each solver with this. Repeat it.")] = None,
+    heuristic: Annotated[
+        list[str] | None,
+        Parameter(help="Enter each solver with this. Repeat it.", completer=completers.heuristics),
+    ] = None,
     regret: Annotated[bool, Parameter(help="Measure each agent against the best possible one.")] = False,
     settings: SettingOptions = NO_SETTINGS,
     seconds: Seconds = None,

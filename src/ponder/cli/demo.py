@@ -20,7 +20,10 @@ SWEEP = "0:1:0.05"
 
 
 def demo() -> int:
-    """Solve a few puzzles, play a Wumpus game, and run an experiment, to show what Ponder does."""
+    """Solve a few puzzles, play a Wumpus game, and run an experiment, to show what Ponder does.
+
+    ponder demo
+    """
     from rich.console import Console
 
     from ponder.arena.problems import open_job

@@ -5,7 +5,19 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, Json, MapName, SettingOptions, Steps, Threads, WorldName
+from ponder.cli.options import (
+    NO_SETTINGS,
+    EpisodeSeconds,
+    Json,
+    MapName,
+    MoveSeconds,
+    Opponent,
+    Rubric,
+    SettingOptions,
+    Steps,
+    Threads,
+    WorldName,
+)
 from ponder.cli.output import complain, printing
 
 
@@ -19,18 +31,18 @@ def grade(
     ] = None,
     map: MapName = None,
     settings: SettingOptions = NO_SETTINGS,
-    rubric: Annotated[Path | None, Parameter(help="A TOML file that turns scores into points.")] = None,
+    rubric: Rubric = None,
     out: Annotated[
         Path | None, Parameter(help="A folder for the results. A stopped grading resumes.")
     ] = None,
-    move_seconds: Annotated[float | None, Parameter(help="The limit for a move. Default: 1.")] = None,
-    episode_seconds: Annotated[float | None, Parameter(help="The limit for an episode. Default: 20.")] = None,
+    move_seconds: MoveSeconds = None,
+    episode_seconds: EpisodeSeconds = None,
     submission_seconds: Annotated[
         float | None, Parameter(help="The limit for all trials. Default: 300.")
     ] = None,
     megabytes: Annotated[int | None, Parameter(help="The limit on memory. Default: 1024.")] = None,
     steps: Steps = None,
-    opponent: Annotated[str | None, Parameter(help="In a game for several. Default: random.")] = None,
+    opponent: Opponent = None,
     sandbox: Annotated[
         str | None, Parameter(help="bubblewrap or user. Default: the first that works.")
     ] = None,

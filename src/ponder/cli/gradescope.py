@@ -5,7 +5,17 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, MapName, SettingOptions, Steps, WorldName
+from ponder.cli.options import (
+    NO_SETTINGS,
+    EpisodeSeconds,
+    MapName,
+    MoveSeconds,
+    Opponent,
+    Rubric,
+    SettingOptions,
+    Steps,
+    WorldName,
+)
 from ponder.cli.output import printing
 
 
@@ -19,14 +29,14 @@ def gradescope(
     trials: Annotated[int | None, Parameter(help="Default: as in ponder grade.")] = None,
     map: MapName = None,
     settings: SettingOptions = NO_SETTINGS,
-    rubric: Annotated[Path | None, Parameter(help="A TOML file that turns scores into points.")] = None,
-    move_seconds: Annotated[float | None, Parameter(help="The limit for a move.")] = None,
-    episode_seconds: Annotated[float | None, Parameter(help="The limit for an episode.")] = None,
+    rubric: Rubric = None,
+    move_seconds: MoveSeconds = None,
+    episode_seconds: EpisodeSeconds = None,
     submission_seconds: Annotated[float | None, Parameter(help="The limit for all trials.")] = None,
     megabytes: Annotated[int | None, Parameter(help="The limit on an agent's memory. Default: 400.")] = None,
     minutes: Annotated[int, Parameter(help="The timeout that is set on Gradescope. Default: 10.")] = 10,
     steps: Steps = None,
-    opponent: Annotated[str | None, Parameter(help="In a game for several. Default: random.")] = None,
+    opponent: Opponent = None,
 ) -> None:
     """Build the zip of a Gradescope autograder.
 

@@ -6,18 +6,26 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.options import Json
 from ponder.cli.output import printing
 from ponder.core.settings import Setting
 
 
 def list_worlds(
-    world: Annotated[str | None, Parameter(help="Only this world, which may be your file.py:Class.")] = None,
+    world: Annotated[
+        str | None,
+        Parameter(help="Only this world, which may be your file.py:Class.", completer=completers.worlds),
+    ] = None,
     /,
     *,
     json: Json = False,
 ) -> None:
-    """Show the worlds, with their settings, heuristics and agents."""
+    """Show the worlds, with their settings, heuristics and agents.
+
+    ponder list
+    ponder list ship
+    """
     from ponder.agents.catalog import SOLVERS
     from ponder.arena.contestants import agents_of, default_of, names_for
     from ponder.arena.deciders import DECIDERS, options_of

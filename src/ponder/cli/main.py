@@ -5,10 +5,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
 from ponder.cli import (
+    cache,
     check,
     compare,
     demo,
@@ -25,7 +27,7 @@ from ponder.cli import (
 )
 from ponder.cli import run as run_command
 from ponder.cli.options import COMMAND_LINE
-from ponder.cli.output import BAD_USAGE, DONE, complain
+from ponder.cli.output import BAD_USAGE, DONE, OUTPUT, complain
 from ponder.core import progress
 from ponder.core.errors import AgentError, PonderError
 
@@ -63,6 +65,10 @@ app.command(check.check)
 app.command(split.split)
 app.command(listing.list_worlds, name="list")
 app.command(demo.demo)
+app.command(cache.cache)
+app.register_install_completion_command(
+    help="Have Tab complete commands, options, worlds and agents.\n\nponder --install-completion --shell zsh"
+)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -91,14 +97,21 @@ def main() -> None:
     # No command multiplies matrices, and OpenBLAS's idle threads would spin on the cores that solve.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(YOUNG_OBJECTS)
-    for stream in sys.stdin, sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
+    for name in "stdin", "stdout", "stderr":
+        if (stream := getattr(sys, name)) is None:  # it was closed
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    status = DONE
     try:
         status = run()
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(PIPE_CLOSED)
+    except OSError as error:
+        if status != BAD_USAGE:
+            complain(f"{OUTPUT}: {error.strerror}.")
+        os._exit(BAD_USAGE)  # or Python would try to write the rest again
     except KeyboardInterrupt:
         with progress.paused():
             print("Interrupted.", file=sys.stderr, flush=True)

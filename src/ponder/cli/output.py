@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
 from ponder.core import progress
+from ponder.core.errors import InputError
 from ponder.core.plain import plain
 from ponder.view.text import printable
 
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 DONE, NOT_SOLVED, BAD_USAGE = 0, 1, 2
+OUTPUT = "Standard output"
 
 
 def complain(message: str) -> None:
-    with progress.paused():
+    with progress.paused(), suppress(OSError):
         print(f"ponder: {printable(message)}", file=sys.stderr, flush=True)
 
 
@@ -39,8 +41,9 @@ class Printer:
 
     def drawing(self, drawing: "Text") -> None:
         if not self._as_json:
-            with progress.paused():
-                self._console.print(drawing, soft_wrap=True)
+            with self._console.capture() as drawn:  # Rich has its own exit status for a closed pipe
+                self._console.print(drawing, soft_wrap=True, end="")
+            self._write(drawn.get())
 
     @cached_property
     def _console(self) -> "Console":
@@ -54,8 +57,13 @@ class Printer:
             self._write(printable(text))
 
     def _write(self, line: str) -> None:
-        with progress.paused():
-            print(line, file=self._stream, flush=True)
+        try:
+            with progress.paused():
+                print(line, file=self._stream, flush=True)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise InputError(f"{OUTPUT}: {error.strerror}.") from None
 
 
 @contextmanager

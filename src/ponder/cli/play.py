@@ -5,13 +5,23 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ponder.cli.options import NO_SETTINGS, Agent, HeuristicName, MapName, SettingOptions, Trial, WorldName
+from ponder.cli.options import (
+    NO_SETTINGS,
+    Agent,
+    HeuristicName,
+    MapName,
+    SettingOptions,
+    Source,
+    Trial,
+    WorldName,
+)
+from ponder.cli.output import complain
 
 
 def play(
     world: WorldName,
     /,
-    *source: Annotated[str, Parameter(help="A file of boards or levels, or a board's tiles.")],
+    *source: Source,
     map: MapName = None,
     trial: Trial = None,
     agent: Agent = None,
@@ -30,7 +40,10 @@ def play(
     from ponder.arena.sessions import sessions
     from ponder.cli import keyboard, script
 
-    games = sessions(world, map or " ".join(source) or None, settings.values(), trial, agent, heuristic, seat)
+    given, skipped = map or " ".join(source) or None, list[str]()
+    games = sessions(world, given, settings.values(), trial, agent, heuristic, seat, skipped)
+    for message in skipped:
+        complain(message)
     if sys.stdin.isatty() and sys.stdout.isatty():
         keyboard.play_all(games)
     else:

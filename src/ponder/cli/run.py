@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.options import (
     NO_SETTINGS,
     HeuristicName,
@@ -34,7 +35,10 @@ def run(
     *,
     agent: Annotated[
         list[str] | None,
-        Parameter(help="A name with options, or your file.py. One a seat, or several to show side by side."),
+        Parameter(
+            help="A name with options, or your file.py. One a seat, or several to show side by side.",
+            completer=completers.agents,
+        ),
     ] = None,
     trial: Trial = None,
     map: MapName = None,

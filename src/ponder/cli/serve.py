@@ -5,13 +5,20 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.options import NO_SETTINGS, MapName, SettingOptions
 
 
 def serve(
-    *world: Annotated[str, Parameter(help="Your own file.py:Class, or a world to open at once.")],
+    *world: Annotated[
+        str,
+        Parameter(help="Your own file.py:Class, or a world to open at once.", completer=completers.worlds),
+    ],
     agent: Annotated[
-        list[str] | None, Parameter(help="Your file.py or a trained policy, to offer too. Repeat it.")
+        list[str] | None,
+        Parameter(
+            help="Your file.py or a trained policy, to offer too. Repeat it.", completer=completers.paths
+        ),
     ] = None,
     map: MapName = None,
     settings: SettingOptions = NO_SETTINGS,

@@ -21,6 +21,7 @@ from ponder.cli.options import (
     Nodes,
     Seconds,
     SettingOptions,
+    Source,
     Threads,
     WorldName,
 )
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 def solve(
     world: WorldName,
     /,
-    *source: Annotated[str, Parameter(help="A file of boards or levels, or a board's tiles.")],
+    *source: Source,
     agent: Agent = None,
     heuristic: HeuristicName = None,
     settings: SettingOptions = NO_SETTINGS,

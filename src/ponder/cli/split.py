@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.output import BAD_USAGE, DONE, NOT_SOLVED, complain
 from ponder.core.errors import InputError
 from ponder.view.text import count
@@ -12,7 +13,12 @@ from ponder.view.text import count
 
 def split(
     *arguments: Annotated[
-        str, Parameter(name="[WORLD] FILE [FOLDER]", help="The collection, and where to write.")
+        str,
+        Parameter(
+            name="[WORLD] FILE [FOLDER]",
+            help="The collection, and where to write.",
+            completer=completers.paths,
+        ),
     ],
     out: Annotated[
         Path | None, Parameter(help="The folder. Default: the file's name without its suffix.")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from ponder.cli import completers
 from ponder.cli.options import NO_SETTINGS, Json, MapName, SettingOptions, Threads, WorldName
 from ponder.cli.output import complain, printing
 
@@ -14,7 +15,11 @@ def train(
     /,
     *,
     agent: Annotated[
-        str | None, Parameter(help="dqn (the default) or q-learning, with options. See `ponder list`.")
+        str | None,
+        Parameter(
+            help="dqn (the default) or q-learning, with options. See `ponder list`.",
+            completer=completers.learners,
+        ),
     ] = None,
     seconds: Annotated[
         float | None, Parameter(help="How long to learn. Default: 60, or 5 for a table.")

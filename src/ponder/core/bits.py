@@ -14,12 +14,13 @@ def word(number: int) -> int:
     return ((int(number) + TOP_BIT) & ALL_BITS) - TOP_BIT
 
 
+# These two spell `word` out, as the call would slow each of the interpreter's random numbers.
 def add(left: int, right: int) -> int:
-    return word(int(left) + int(right))
+    return ((int(left) + int(right) + TOP_BIT) & ALL_BITS) - TOP_BIT
 
 
 def multiply(left: int, right: int) -> int:
-    return word(int(left) * int(right))
+    return ((int(left) * int(right) + TOP_BIT) & ALL_BITS) - TOP_BIT
 
 
 def shift_left(bits: int, places: int) -> int:
@@ -29,7 +30,8 @@ def shift_left(bits: int, places: int) -> int:
 
 def shift_right(bits: int, places: int) -> int:
     """Shift towards the low bit, by `places` modulo 64, filling with zeros."""
-    return word((int(bits) & ALL_BITS) >> (int(places) & 63))
+    shifted = (int(bits) & ALL_BITS) >> (int(places) & 63)
+    return shifted if shifted < TOP_BIT else word(shifted)
 
 
 def count(bits: int) -> int:

@@ -2,8 +2,18 @@
 
 import difflib
 import importlib
+import sys
 from collections.abc import Iterable
 from types import ModuleType
+
+SHORT_FOR = {
+    "a*": "astar",
+    "ida*": "idastar",
+    "bfs": "breadth-first",
+    "dfs": "depth-first",
+    "alphabeta": "minimax",
+    "uct": "mcts",
+}
 
 
 class PonderError(Exception):
@@ -41,9 +51,16 @@ class BadIndexError(GameError, IndexError):
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among `choices`, with the nearest one."""
     names = list(choices)
-    nearest = difflib.get_close_matches(name, names, n=1)
-    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    return InputError(f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(names) or '(none)'}.")
+    listed = ", ".join(names) or "(none)"
+    return InputError(f"There is no {kind} {name!r}.{guess(name, names)} Choose from: {listed}.")
+
+
+def guess(name: str, choices: Iterable[str]) -> str:
+    """A sentence, to go after another, that offers the nearest of `choices` if any is near."""
+    folded = {each.casefold(): each for each in choices}
+    folded |= {short: folded[full] for short, full in SHORT_FOR.items() if full in folded}
+    nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
+    return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
 
 
 def needed(module: str, extra: str, purpose: str) -> ModuleType:
@@ -52,5 +69,15 @@ def needed(module: str, extra: str, purpose: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise PonderError(
-            f"{purpose} needs the extra '{extra}' ({error}). In Ponder's clone: pip install '.[{extra}]'"
+            f"{purpose} needs the extra '{extra}' ({error}). Install it with:\n  {_installer(extra)}"
         ) from None
+
+
+def _installer(extra: str) -> str:
+    """It names the extra's packages, since Ponder is not on PyPI and its clone may be gone."""
+    from importlib.metadata import requires
+
+    marked = (each.partition(";") for each in requires("ponder") or ())
+    packages = " ".join(f'"{package.strip()}"' for package, _, marker in marked if f"'{extra}'" in marker)
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m pip install {packages}"

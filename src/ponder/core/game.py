@@ -68,6 +68,7 @@ CALLED_BY_AGENTS = (
     *("begin", "choose", "act", "draw", "start_on", "draw_on", "give_up", "ending", "measures"),
     *("memory", "bounds", "candidates", "key", "points", "rollout", "successors", "players"),
     *("all_actions", "reward", "situation", "features", "advice", "is_dead", "rated_actions"),
+    "has_running_score",
 )
 """The methods and hooks that Ponder's own compiled code may call. A kernel's fingerprint starts from them."""
 

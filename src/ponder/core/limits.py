@@ -11,6 +11,8 @@ from ponder.core.errors import InputError
 OUT_OF_MEMORY = "The memory limit was reached."
 SHARE_OF_FREE_MEMORY = 0.6
 MEMORY_RESERVE = 2**27
+LARGEST_OPTION = 10**12
+"""For a count or a time that has no limit of its own. Compiled code can still calculate with it."""
 
 CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
 
@@ -25,7 +27,7 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and not (isinstance(value, numbers.Real) and float(value) >= 0):
+            if value is not None and not (isinstance(value, numbers.Real) and value >= 0):  # type: ignore[operator]
                 raise InputError(f"The limit on {name} must be a number, zero or more, not {value!r}.")
 
     def reached(self, seconds: float, nodes: int) -> str:
@@ -62,5 +64,5 @@ def free_memory() -> int:
         free.append(cap - process.memory_info().vms)
     for limit in CONTAINER_LIMITS:
         with contextlib.suppress(OSError, ValueError):
-            free.append(int(limit.read_text()) - process.memory_info().rss)
+            free.append(int(limit.read_bytes()) - process.memory_info().rss)
     return min(free)

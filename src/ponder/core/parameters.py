@@ -1,11 +1,13 @@
 """The parameters of a user's class, as settings."""
 
 import inspect
+import re
 from typing import Any
 
 from ponder.core.settings import Setting, literal
 
 REQUIRED = inspect.Parameter.empty
+WORD = re.compile(r"[^\s,;]+")
 
 
 def parameters_of(cls: type) -> list[inspect.Parameter]:
@@ -22,7 +24,9 @@ def setting_of(parameter: inspect.Parameter) -> Setting:
     def parse(text: str) -> Any:
         value = text if kind == "str" else literal(text)
         if kind == "tuple":
-            value = _as_tuples(value if isinstance(value, list | tuple) else [*map(literal, text.split())])
+            value = _as_tuples(
+                value if isinstance(value, list | tuple) else [*map(literal, WORD.findall(text))]
+            )
         if kind == "ndarray":
             import numpy
 

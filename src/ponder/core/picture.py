@@ -47,7 +47,7 @@ class Tiles:
 
 @dataclass(frozen=True)
 class Picture:
-    """docs/viewer.md lists the kinds of tiles and pieces that have art of their own."""
+    """docs/games.md lists the kinds of tiles and pieces that have art of their own."""
 
     tiles: Sequence[Sequence[str]] | Tiles
     """The ground, row by row from the top. With none, the picture is its caption alone."""

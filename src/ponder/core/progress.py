@@ -12,7 +12,7 @@ TERMINAL_DELAY = 0.4
 LOG_DELAY, LOG_INTERVAL = 1.0, 10.0
 REFRESH = 0.1
 
-_tasks: dict[object, tuple[float, Callable[[], str]]] = {}
+_tasks: dict[object, tuple[float, Callable[[], str], bool]] = {}
 _lock = threading.RLock()
 _drawer: threading.Thread | None = None
 _line_is_shown = False
@@ -25,7 +25,7 @@ def divert(tasks: list[Callable[[], str]]) -> None:
 
 
 @contextmanager
-def task(title: str, detail: Callable[[], str] = str) -> Iterator[None]:
+def task(title: str, detail: Callable[[], str] = str, *, at_once: bool = False) -> Iterator[None]:
     """Show `title`, and what `detail` says from time to time. `PONDER_PROGRESS=0` silences it."""
     global _drawer
     token = object()
@@ -41,7 +41,7 @@ def task(title: str, detail: Callable[[], str] = str) -> Iterator[None]:
             listener.remove(describe)
         return
     with _lock:
-        _tasks[token] = time.monotonic(), describe
+        _tasks[token] = time.monotonic(), describe, at_once
         if not (_drawer and _drawer.is_alive()) and os.environ.get("PONDER_PROGRESS") != "0":
             _drawer = threading.Thread(target=_draw, name="ponder-progress", daemon=True)
             _drawer.start()
@@ -72,14 +72,14 @@ def _draw() -> None:
             if not _tasks:
                 _drawer = None
                 return
-            token, (started, describe) = next(reversed(_tasks.items()))
+            token, (started, describe, at_once) = next(reversed(_tasks.items()))
             elapsed = time.monotonic() - started
-            line = f"{describe()} ({elapsed:.0f} s)"
+            line = describe() + f" ({elapsed:.0f} s)" * (elapsed >= 1)
             if sys.stderr and sys.stderr.isatty():
-                if elapsed > TERMINAL_DELAY:
+                if at_once or elapsed > TERMINAL_DELAY:
                     _write(f"\r\x1b[?7l{line}\x1b[K\x1b[?7h")  # unwrapped, so that it can be taken back
                     _line_is_shown = True
-            elif elapsed > logged.get(token, LOG_DELAY):
+            elif elapsed > logged.get(token, 0 if at_once else LOG_DELAY):
                 logged[token] = elapsed + LOG_INTERVAL
                 _write(f"{line}\n")
 

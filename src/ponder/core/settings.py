@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ponder.core.errors import InputError, unknown
+from ponder.core.errors import InputError, guess, unknown
 
 Settings = Mapping[str, Any]
 
@@ -15,7 +15,7 @@ def literal(text: str) -> Any:
     """The number, tuple or other Python literal in `text`, or else the text itself."""
     try:
         return ast.literal_eval({"true": "True", "false": "False"}.get(text.strip().lower(), text.strip()))
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+    except (ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError):
         return text
 
 
@@ -41,20 +41,27 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
     return parse
 
 
-def probability(most: float = 1.0) -> Callable[[str], float]:
+def number(least: float, most: float, *, is_above: bool = False) -> Callable[[str], float]:
+    """With `is_above`, `least` itself is refused."""
+
     def parse(text: str) -> float:
         value = literal(text)
-        if type(value) not in (int, float) or not 0 <= value <= most:
-            raise ValueError(f"It must be a number from 0 to {most:g}.")
+        if type(value) not in (int, float) or not least <= value <= most or (is_above and value == least):
+            span = f"above {least:,.15g}, and at most" if is_above else f"from {least:,.15g} to"
+            raise ValueError(f"It must be a number {span} {most:,.15g}.")
         return float(value)
 
     return parse
 
 
+def probability(most: float = 1.0) -> Callable[[str], float]:
+    return number(0, most)
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.strip().lower() not in choices:
-            raise ValueError(f"It must be {' or '.join(choices)}.")
+            raise ValueError(f"It must be {' or '.join(choices)}.{guess(text.strip(), choices)}")
         return text.strip().lower()
 
     return parse
@@ -65,12 +72,13 @@ def switch(text: str) -> bool:
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"{pair!r} should be written as name=value.")
-        found[name.strip()] = value
+        if found.setdefault(name.strip(), value) != value:
+            raise InputError(f"{name.strip()} is given twice. To compare values, list them: {name}=a,b.")
     return found
 
 

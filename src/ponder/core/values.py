@@ -1,8 +1,10 @@
 """States as values: changed by copying, compared by content."""
 
+import dataclasses
 import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from typing import Any, TypeVar, cast
 
 from ponder.core.errors import IntegerOverflowError
@@ -24,6 +26,24 @@ def replace_in_array(items: Items, index: int, value: Any) -> Items:
     changed: Items = items.copy()  # type: ignore[attr-defined]
     changed[index] = value  # type: ignore[index]
     return changed
+
+
+def is_generated(method: Any) -> bool:
+    """Whether `@dataclass` wrote a method."""
+    return "__create_fn__" in getattr(getattr(method, "__code__", None), "co_qualname", "")
+
+
+def is_compared_by_fields(cls: type) -> bool:
+    """Whether a class is a dataclass whose objects are equal just when all their fields are."""
+    return (
+        "__dataclass_fields__" in vars(cls)
+        and is_generated(vars(cls).get("__eq__"))
+        and all(each.compare and each.init for each in dataclasses.fields(cls))
+    )
+
+
+def position_of(member: Enum) -> int:
+    return list(type(member)).index(member)
 
 
 def is_array(value: object) -> bool:

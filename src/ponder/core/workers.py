@@ -13,14 +13,16 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from ponder.core.errors import InputError
+from ponder.core.threads import run_on_any, run_on_new
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-STACK_BYTES, DEEPEST_RECURSION = 2**26, 12_000
+DEEPEST_RECURSION = 12_000
+MOST_THREADS_A_CORE = 8  # each may become a process, so thousands would use up the memory
 TICK = 0.02  # seconds; a wait without a timeout cannot be interrupted on every system
 
-_starting = threading.Lock()
+_changing_limit = threading.Lock()
 _usual_limits: list[int] = []  # once for each search that is running
 _cancelled = contextvars.ContextVar[threading.Event | None]("cancelled", default=None)
 
@@ -28,28 +30,20 @@ _cancelled = contextvars.ContextVar[threading.Event | None]("cancelled", default
 def start(work: Callable[[], Result]) -> Future[Result]:
     """Begin `work` on a thread with a deep stack, which does not keep the program alive."""
     future: Future[Result] = Future()
-
-    with _starting:
-        usual = threading.stack_size(STACK_BYTES)
-        try:
-            threading.Thread(
-                target=contextvars.copy_context().run, args=[_fulfil, future, work], daemon=True
-            ).start()
-        finally:
-            threading.stack_size(usual)
+    run_on_any(partial(contextvars.copy_context().run, _fulfil, future, work))
     return future
 
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
     """Let Python recurse as far as compiled code may, for as long as any search needs that."""
-    with _starting:
+    with _changing_limit:
         _usual_limits.append(_usual_limits[0] if _usual_limits else sys.getrecursionlimit())
         sys.setrecursionlimit(max(_usual_limits[0], DEEPEST_RECURSION))
     try:
         yield
     finally:
-        with _starting:
+        with _changing_limit:
             usual = _usual_limits.pop()
             if not _usual_limits:
                 sys.setrecursionlimit(usual)
@@ -86,7 +80,7 @@ def raise_if_cancelled() -> None:
 def pool(threads: int) -> Iterator[Callable[[Callable[[], Result]], Future[Result]]]:
     """Gives a function that queues work for at most `threads` threads. Leaving the block stops the work."""
     waiting, cancelled = SimpleQueue[Callable[[], None] | None](), threading.Event()
-    servers: list[Future[None]] = []
+    servers = 0
 
     def serve() -> None:
         _cancelled.set(cancelled)
@@ -94,17 +88,19 @@ def pool(threads: int) -> Iterator[Callable[[Callable[[], Result]], Future[Resul
             job()
 
     def submit(work: Callable[[], Result]) -> Future[Result]:
+        nonlocal servers
         future = Future[Result]()
         waiting.put(partial(_fulfil, future, work))
-        if len(servers) < threads:
-            servers.append(start(serve))
+        if servers < threads:
+            servers += 1
+            run_on_new(partial(contextvars.copy_context().run, serve))  # so its thread-locals end with it
         return future
 
     try:
         yield submit
     finally:
         cancelled.set()
-        for _ in servers:
+        for _ in range(servers):
             waiting.put(None)
 
 
@@ -120,6 +116,5 @@ def cores(threads: int | None) -> int:
     """How many cores to use: those asked for, or else all."""
     if threads is not None and threads < 1:
         raise InputError(f"The number of threads must be 1 or more, not {threads}.")
-    return threads or (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(threads or present, MOST_THREADS_A_CORE * present)

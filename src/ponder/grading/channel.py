@@ -21,7 +21,7 @@ import psutil
 
 from ponder.core.errors import InputError
 from ponder.core.faults import ERROR, INVALID, TIMEOUT, Fault
-from ponder.grading import guest, sandboxes
+from ponder.grading import guest, pipes, sandboxes
 from ponder.grading.clock import Clock
 from ponder.grading.confinement import Terms
 from ponder.native.origins import PACKAGE, is_built_in
@@ -30,7 +30,15 @@ SLICE, START_SECONDS, SEND_SECONDS = 0.003, 60, 20
 STALL = 50  # times the limit, by the wall clock, for a wait that is neither computing nor sleep
 MOST_REPLY, MOST_REMEMBERED = 2**20, 2000
 FAILED = ord(guest.FAILED)
-START = "import sys; sys.path[:] = {path!r}; from ponder.grading.guest import main; main(*{arguments!r})"
+START = (
+    "import os, sys; sys.path[:] = {path!r}; {finding_ends}; "
+    "from ponder.grading.guest import main; main(*ends, {home!r})"
+)
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
+}
 ADVICE = {
     "MemoryError": "It ran out of memory.",
     "SystemExit": "An agent must return an action, and not exit.",
@@ -61,29 +69,9 @@ class Channel:
     def __init__(self, sandbox: str, terms: Terms, home: Path, folder: Path, log: IO[bytes]) -> None:
         """`home` is all that the process may write, and `folder` is where in it the process starts."""
         self._home, self._traces, self.is_open = home, tempfile.TemporaryFile(), True  # noqa: SIM115
-        # One each way: on a single socket, the guest's reading would wake this process for nothing.
-        (self._orders, far_orders), (self._replies, far) = socket.socketpair(), socket.socketpair()
-        self._orders.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", SEND_SECONDS, 0))
-        self._replies.setsockopt(
-            socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, int(SLICE * 1e6))
-        )
-        handed = far.fileno(), far_orders.fileno(), log.fileno(), self._traces.fileno()
-        script = START.format(
-            path=[*sandboxes.import_path(), str(PACKAGE.parent)], arguments=(*handed, str(home))
-        )
-        environment = {"HOME": str(home), "TMPDIR": str(home), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-        environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
-        with far, far_orders:
-            self._process = subprocess.Popen(
-                [*sandboxes.wrapper(sandbox, home), sandboxes.PYTHON, "-SBP", "-c", script],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self._traces,
-                pass_fds=handed,
-                cwd=home,
-                env=environment,
-                start_new_session=True,
-            )
+        self._orders: socket.socket | pipes.Pipes
+        self._replies: socket.socket | pipes.Pipes
+        self._process = self._start_on_windows(log) if sandboxes.IS_WINDOWS else self._start(sandbox, log)
         self._python = psutil.Process(self._process.pid)
         self.clock, self._sent = Clock(self._python), 0
         self._pickler = self._new_pickler()
@@ -106,6 +94,44 @@ class Channel:
         self.clock = Clock(self._python)
 
     _last_words, _family = "", list[psutil.Process]()
+
+    def _start(self, sandbox: str, log: IO[bytes]) -> "subprocess.Popen[bytes]":
+        # One each way: on a single socket, the guest's reading would wake this process for nothing.
+        (self._orders, far_orders), (self._replies, far) = socket.socketpair(), socket.socketpair()
+        self._orders.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", SEND_SECONDS, 0))
+        self._replies.setsockopt(
+            socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, int(SLICE * 1e6))
+        )
+        handed = far.fileno(), far_orders.fileno(), log.fileno(), self._traces.fileno()
+        with far, far_orders:
+            return subprocess.Popen(
+                [*sandboxes.wrapper(sandbox, self._home), *self._command(f"ends = {handed}")],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._traces,
+                pass_fds=handed,
+                cwd=self._home,
+                env={"HOME": str(self._home), "TMPDIR": str(self._home), **ENVIRONMENT},
+                start_new_session=True,
+            )
+
+    def _start_on_windows(self, log: IO[bytes]) -> "subprocess.Popen[bytes]":
+        """Only trusted code runs there."""
+        process = subprocess.Popen(
+            self._command(pipes.FINDING_THE_ENDS),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            cwd=self._home,
+            env=os.environ | ENVIRONMENT,
+        )
+        self._orders = self._replies = pipes.Pipes(process, SLICE)
+        return process
+
+    def _command(self, finding_ends: str) -> list[str]:
+        path = [*sandboxes.import_path(), str(PACKAGE.parent)]
+        script = START.format(path=path, finding_ends=finding_ends, home=str(self._home))
+        return [sandboxes.PYTHON, "-SBP", "-c", script]
 
     def _new_pickler(self) -> _Pickler:
         return _Pickler(SimpleNamespace(write=self._orders.sendall), pickle.HIGHEST_PROTOCOL)
@@ -156,7 +182,8 @@ class Channel:
     def interrupted(self, message: str) -> Fault:
         """Ends the process, after asking it where it is."""
         with suppress(psutil.Error):
-            self._python.send_signal(signal.SIGUSR1)
+            if not sandboxes.IS_WINDOWS:
+                self._python.send_signal(signal.SIGUSR1)
         for _ in range(20):
             time.sleep(0.002)
             if os.fstat(self._traces.fileno()).st_size:
@@ -209,9 +236,10 @@ class Channel:
                 self._process.wait(1)
         if self._process.returncode is None:
             with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.kill() if sandboxes.IS_WINDOWS else os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._last_words = os.pread(self._traces.fileno(), 20_000, 0).decode(errors="replace")
+        self._traces.seek(0)
+        self._last_words = self._traces.read(20_000).decode(errors="replace")
         self._replies.close()
         self._orders.close()
         self._traces.close()

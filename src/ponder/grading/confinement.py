@@ -3,7 +3,6 @@
 import ctypes
 import errno
 import os
-import resource
 import signal
 import struct
 import sys
@@ -42,6 +41,10 @@ class _Condition(ctypes.Structure):
 
 
 def confine(terms: Terms) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
     limits = {resource.RLIMIT_AS: terms.megabytes * 2**20, resource.RLIMIT_FSIZE: MOST_FILE_BYTES}
     for name, most in (limits | {resource.RLIMIT_NOFILE: MOST_OPEN_FILES, resource.RLIMIT_CORE: 0}).items():
         with suppress(ValueError):  # it is lower already, or macOS does not keep it

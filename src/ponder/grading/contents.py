@@ -8,19 +8,16 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from ponder.core.errors import InputError
+from ponder.core.files import is_clutter
 
 MOST_MEGABYTES, MOST_FILES, MOST_DEPTH, MOST_ZIP_ENTRIES = 50, 5000, 20, 50_000
-CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules", "site-packages"}
 ENTRY_MARK, ENCRYPTED = b"PK\x01\x02", 1
 Files = dict[PurePosixPath, bytes]
-
-
-def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in CLUTTER
 
 
 def has_suffix(name: str | PurePosixPath, suffix: str) -> bool:
@@ -34,8 +31,11 @@ def parts_of(member: zipfile.ZipInfo) -> tuple[str, ...]:
 @contextmanager
 def opened_zip(source: Path | IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(source) as archive:
-            yield archive
+        if isinstance(source, Path):
+            status = source.stat()
+            yield _kept_open(source, (status.st_ino, status.st_size, status.st_mtime_ns))
+        else:
+            yield zipfile.ZipFile(source)
     except InputError:
         raise
     except (
@@ -48,6 +48,12 @@ def opened_zip(source: Path | IO[bytes], name: str) -> Iterator[zipfile.ZipFile]
         OverflowError,
     ):
         raise InputError(f"{name} is damaged, or is not a zip. Make the zip again.") from None
+
+
+@lru_cache(maxsize=1)
+def _kept_open(path: Path, version: tuple[int, ...]) -> zipfile.ZipFile:
+    """Opening a class's zip lists all of its entries, which is too slow to do for each student."""
+    return zipfile.ZipFile(path)
 
 
 class Contents:

@@ -1,8 +1,6 @@
 """Grades a class: the library's side of `ponder grade`."""
 
-import hashlib
-import math
-import secrets
+import tempfile
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -10,19 +8,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ponder.arena import folders, processes
-from ponder.arena.contestants import FILE, Entry
-from ponder.arena.design import EPISODE_TRIALS, SLOW_TRIALS
+from ponder.agents.decider import require_positive
+from ponder.arena import processes
+from ponder.arena.contestants import Entry
+from ponder.arena.design import digest_of_maps
 from ponder.arena.problems import Source
-from ponder.arena.seeds import Seed, settle_seed
-from ponder.arena.stage import Stage
-from ponder.core import progress, user_code, workers
+from ponder.arena.seeds import Seed, settle_secret_seed
+from ponder.arena.sources import code_digest, file_in
+from ponder.arena.stage import SLOW_TRIALS, Stage, require_trials
+from ponder.core import folders, progress, workers
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.core.plain import plain
 from ponder.core.settings import Settings
 from ponder.grading import ledger, results
 from ponder.grading.assignment import Allowance, Assignment
 from ponder.grading.isolation import choose_sandbox
+from ponder.grading.lodging import scratch_folder
 from ponder.grading.marking import Progress, mark
 from ponder.grading.marks import Marks
 from ponder.grading.rubric import Rubric, read_rubric
@@ -31,7 +33,7 @@ from ponder.grading.submissions import Submission, find_submissions
 from ponder.native.origins import is_built_in
 from ponder.worlds.catalog import find_world
 
-MOST_TRIALS, SEED_BITS, GUESSABLE_SEEDS, LEAST_MEGABYTES = 100_000, 128, 2**64, 64
+MOST_TRIALS, GUESSABLE_SEEDS, LEAST_MEGABYTES = 100_000, 2**64, 64
 MOST_NAMED = 20
 Folder = str | PathLike[str]
 
@@ -68,38 +70,28 @@ def grade(
 
     `on_progress` is called now and then with a submission's marks so far, if only one is graded at a time.
     """
-    folder, notes, cores = None if out is None else Path(out), list[str](), workers.cores(threads)
+    folder, submissions = None if out is None else user_path(out), user_path(submissions)
+    notes, cores = list[str](), workers.cores(threads)
     if seed is None and folder and (begun := ledger.stored_assignment(folder)):
         seed = begun["seed"]
     assignment, scheme = set_assignment(world, rubric=rubric, seed=seed, **options), _rubric(rubric)
-    hidden = [
-        each
-        for each in (folder, rubric, assignment.map, *_code_files(assignment))
-        if each and Path(each).exists()
-    ]
-    found = find_submissions(Path(submissions), notes, [*map(Path, hidden)])
+    own = (rubric, assignment.map, file_in(world), file_in(assignment.opponent))
+    hidden = [path for each in own if each and (path := user_path(each)).exists()]
+    found = find_submissions(submissions, notes, [*hidden, *([folder] if folder else [])])
     notes += assignment.stage.skipped
     with ExitStack() as stack:
-        secret = [Path(submissions), *map(Path, hidden)]
-        sandbox = choose_sandbox(
-            sandbox,
-            trust,
-            [each for each in secret if each != folder],
-            assignment.seed,
-            assignment.allowance.megabytes,
-        )
+        megabytes = assignment.allowance.megabytes
+        sandbox = choose_sandbox(sandbox, trust, [submissions, *hidden], assignment.seed, megabytes)
         book = None
         if folder:
             ledger.stored_assignment(folder)  # before a stranger's folder is touched
             stack.enter_context(folders.locked(folder, "another ponder grade"))
             with folders.naming(folder):
-                folder.chmod(0o700)
-            choose_sandbox(
-                None if trust else sandbox, trust, [folder], assignment.seed, assignment.allowance.megabytes
-            )
+                folder.chmod(folder.stat().st_mode & 0o700)
+            choose_sandbox(None if trust else sandbox, trust, [folder], assignment.seed, megabytes)
             book = ledger.Ledger(folder, _described(assignment))
         digests = {each.name: each.digest() for each in found}
-        earlier = book.stored() if book else {}
+        earlier = book.stored([*digests]) if book else {}
         done = {name: each for name, each in earlier.items() if digests.get(name, each.digest) == each.digest}
         waiting = [(each, digests[each.name]) for each in found if each.name not in done]
         with progress.task("Grading:", lambda: f"{len(done):,} of {len(earlier | digests):,}"):
@@ -113,12 +105,10 @@ def grade(
         with progress.task("Writing the results"):
             records = results.records_of(assignment, all_marks, scheme, fault_score)
             if folder:
-                results.publish(folder, assignment, all_marks, records, scheme, fault_score)
+                notes += results.publish(folder, assignment, all_marks, records, scheme, fault_score)
     notes += scheme.notes(all_marks)
     if kept := sorted(earlier.keys() - digests.keys()):
         notes.append(f"These were graded into {folder} before, and keep their results: {_listed(kept)}.")
-    if borrowers := [each.name for each in all_marks if each.imports_ponder]:
-        notes.append(f"These import Ponder, which has agents of its own: {_listed(borrowers)}.")
     if sandbox != TRUST and abs(assignment.seed) < GUESSABLE_SEEDS and not assignment.map:
         notes.append("A submission could guess so short a seed. Leave --seed out to draw a secret one.")
     return Grades(records, all_marks, assignment, scheme, sandbox, notes)
@@ -145,18 +135,16 @@ def set_assignment(
     )
     limits = {**_rubric(rubric).limits, **{name: value for name, value in given if value is not None}}
     for name, value in limits.items():
-        if not (isinstance(value, int | float) and 0 < value < math.inf):
-            raise InputError(f"The limit {name} must be a number above 0, not {value!r}.")
+        require_positive(f"The limit {name}", value)
     if limits.get("megabytes", LEAST_MEGABYTES) < LEAST_MEGABYTES:
         raise InputError(f"Python itself needs {LEAST_MEGABYTES} megabytes.")
-    if trials is not None and not 1 <= trials <= MOST_TRIALS:
-        raise InputError(f"The number of trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
+    require_trials(trials, MOST_TRIALS)
     allowance = Allowance(**limits)
     if "episode_seconds" not in limits:  # a long move would else be cut short by its episode
         allowance = allowance._replace(
             episode_seconds=max(allowance.episode_seconds, 5 * allowance.move_seconds)
         )
-    seed, source = secrets.randbits(SEED_BITS) if seed is None else settle_seed(seed), map and str(map)
+    seed, source = settle_secret_seed(seed), map and str(map)
     stage = Stage(find_world(world), settings or {}, seed, source or None)
     stage.start(0)
     rival = Entry(opponent or "random", most_steps=steps)
@@ -164,8 +152,7 @@ def set_assignment(
         rival.player(stage)
     elif opponent:
         raise InputError(f"{stage.world.name} is for one player, so it takes no opponent.")
-    is_quick = stage.world.episodes and not stage.world.episodes.default_agent
-    count = trials or stage.fixed_trials() or (EPISODE_TRIALS if is_quick else SLOW_TRIALS)
+    count = trials or stage.usual_trials()
     assignment = Assignment(world, stage.given, seed, stage.source, count, steps, str(rival.agent), allowance)
     vars(assignment)["stage"] = stage
     return assignment
@@ -194,22 +181,9 @@ def _rubric(path: Folder | None) -> Rubric:
     return read_rubric(None if path is None else Path(path))
 
 
-def _code_files(assignment: Assignment) -> list[Path]:
-    """The instructor's own game and opponent."""
-    game = user_code.split_reference(str(assignment.world))
-    rival = FILE.fullmatch(assignment.opponent)
-    return [*(game or ())[:1], *([Path(rival["path"]).expanduser()] if rival else [])]
-
-
 def _described(assignment: Assignment) -> dict[str, Any]:
     """All that a score depends on."""
-    stage, content = assignment.stage, hashlib.sha256()
-    for each in stage.maps:
-        content.update(repr(each.content.shape).encode() + each.content.tobytes())
-    for problem in stage.problems if assignment.map else ():
-        content.update(repr(problem.game).encode())
-    for file in _code_files(assignment):
-        content.update(file.read_bytes())
+    stage, policy = assignment.stage, Entry(assignment.opponent).policy
     return {
         "world": stage.world.name,
         "seed": str(assignment.seed),
@@ -218,7 +192,9 @@ def _described(assignment: Assignment) -> dict[str, Any]:
         "steps": assignment.steps,
         "opponent": assignment.opponent,
         "limits": assignment.allowance._asdict(),
-        "maps and code": content.hexdigest(),
+        "maps": digest_of_maps(stage) if assignment.map else "",
+        "world's code": code_digest(assignment.world),
+        "opponent's code": policy.contents.checksum() if policy else code_digest(assignment.opponent),
     }
 
 
@@ -234,15 +210,13 @@ def _mark_all(
         return
     from concurrent.futures import as_completed
 
-    pool = processes.start(assignment, min(cores, len(waiting)))
-    try:
-        yield from (
-            each.result()
-            for each in as_completed([pool.submit(_mark_here, *each, sandbox) for each in waiting])
-        )
-    finally:
-        pool.shutdown(kill_workers=True)
+    # A process that is killed cannot clear its scratch folders away, so they lie in one of ours.
+    with scratch_folder() as scratch, processes.pool(assignment, min(cores, len(waiting))) as pool:
+        scratch.chmod(0o711)
+        for each in as_completed([pool.submit(_mark_here, *each, sandbox, scratch) for each in waiting]):
+            yield each.result()
 
 
-def _mark_here(submission: Submission, digest: str, sandbox: str) -> Marks:
+def _mark_here(submission: Submission, digest: str, sandbox: str, scratch: Path) -> Marks:
+    tempfile.tempdir = str(scratch)
     return mark(processes.own_work(), submission, digest, sandbox)

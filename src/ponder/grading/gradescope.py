@@ -3,14 +3,16 @@
 import json
 import sys
 import zipfile
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ponder.arena import folders
 from ponder.arena.seeds import Seed
-from ponder.arena.sources import file_in, files_of
+from ponder.arena.sources import Packed, packed_code, packed_data
+from ponder.core import folders
 from ponder.core.errors import InputError
-from ponder.core.files import read_bytes
+from ponder.core.files import user_path
 from ponder.core.settings import Settings, literal
 from ponder.grading.grade import set_assignment
 from ponder.grading.gradescope_results import Scorer
@@ -48,7 +50,7 @@ def gradescope(
         raise InputError("An autograder needs its world by name, or as file.py:Class.")
     if not LEAST_MINUTES <= minutes <= MOST_MINUTES:
         raise InputError(f"minutes must be from {LEAST_MINUTES} to {MOST_MINUTES}, not {minutes}.")
-    out = Path(out).expanduser()
+    out = user_path(out)
     earlier_seed, scheme = _seed_in(out), read_rubric(None if rubric is None else Path(rubric))
     options: dict[str, Any] = {
         "trials": trials,
@@ -66,16 +68,24 @@ def gradescope(
     assignment = set_assignment(world, **options)
 
     files: dict[str, bytes] = {}
+
+    def carry(reference: str, pack: Callable[[str], Packed | None], folder: str) -> str:
+        """Add the files that it names, and return it as it is in the zip."""
+        if not (packed := pack(reference)):
+            return reference
+        files.update({f"{folder}/{name}": content for name, content in packed.files.items()})
+        return folder + packed.reference
+
     orders = {
         "format": FORMAT,
-        "world": _carry_code(str(world), "world", files),
+        "world": carry(str(world), packed_code, "world"),
         "seconds": 60 * minutes - SECONDS_TO_STOP,
         "options": options
         | {
             "seed": str(assignment.seed),
-            "map": map and _carry_maps(str(map), files),
-            "opponent": opponent and _carry_code(opponent, "opponent", files),
-            "rubric": rubric and _carry(Path(rubric), "rubric", files),
+            "map": map and carry(str(map), packed_data, "maps"),
+            "opponent": opponent and carry(opponent, packed_code, "opponent"),
+            "rubric": rubric and carry(str(rubric), packed_data, "rubric"),
         },
     }
     texts = {
@@ -85,23 +95,26 @@ def gradescope(
         "python-version": "{}.{}".format(*sys.version_info),
         "constraints.txt": pinned_dependencies(),
         # Reading as text undoes any CRLF that a checkout added.
-        **{name: (Path(__file__).with_name("gradescope_scripts") / name).read_text() for name in SCRIPTS},
+        **{
+            name: (Path(__file__).with_name("gradescope_scripts") / name).read_text("utf-8")
+            for name in SCRIPTS
+        },
     }
     files.update([own_wheel(), *((name, text.encode()) for name, text in texts.items())])
-    folders.save(out.parent, {out.name: zipped(files, SCRIPTS)})
-    out.chmod(0o600)  # it holds the seed
+    folders.save(out.parent, {out.name: zipped(files, SCRIPTS)}, mode=folders.OWNERS)  # it holds the seed
     return out
 
 
 def _seed_in(archive: Path) -> str | None:
-    if not archive.exists():
-        return None
+    with folders.naming(archive, "Choose another name."):
+        if not folders.replaceable(archive).exists():
+            return None
     try:
         with zipfile.ZipFile(archive) as earlier:
             return str(json.loads(earlier.read(ORDERS))["options"]["seed"])
-    except (OSError, zipfile.BadZipFile, KeyError, TypeError, ValueError):
+    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError):
         raise InputError(
-            f"{archive} is there already, and is no autograder of Ponder's. Choose another name."
+            f"{archive} is there already, and is damaged or no autograder of Ponder's. Choose another name."
         ) from None
 
 
@@ -109,29 +122,3 @@ def _as_text(name: str, value: Any) -> str:
     if not isinstance(value, str) and repr(literal(repr(value))) != repr(value):
         raise InputError(f"The setting {name} must be text or a Python literal, to be kept in a zip.")
     return value if isinstance(value, str) else repr(value)
-
-
-def _carry(path: Path, folder: str, files: dict[str, bytes]) -> str:
-    """Add a file, and return its name in the zip."""
-    files[name := f"{folder}/{path.name}"] = read_bytes(path)
-    return name
-
-
-def _carry_code(reference: str, folder: str, files: dict[str, bytes]) -> str:
-    """Add the files of `file.py:Name`, and return that reference as it is in the zip."""
-    if not (path := file_in(reference)):
-        return reference
-    files |= {f"{folder}/{name}": content for name, content in files_of(path).items()}
-    return f"{folder}/{path.resolve().name}{reference.rpartition(path.name)[2]}"
-
-
-def _carry_maps(reference: str, files: dict[str, bytes]) -> str:
-    path = Path(reference).expanduser()
-    if path.is_dir():
-        for each in filter(Path.is_file, sorted(path.iterdir())):
-            _carry(each, "maps", files)
-        return "maps"
-    if path.is_file():
-        return _carry(path, "maps", files)
-    file, colon, name = str(path).rpartition(":")
-    return f"{_carry(Path(file), 'maps', files)}:{name}" if colon and Path(file).is_file() else reference

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ponder.arena import folders
+from ponder.core import folders
 from ponder.core.errors import InputError
 from ponder.grading.assignment import Assignment
 from ponder.grading.grade import set_assignment

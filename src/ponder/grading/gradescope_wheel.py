@@ -60,7 +60,7 @@ def _requirements_of(installed: metadata.Distribution) -> list[str]:
 def _own_requirements() -> list[str]:
     """A checkout's are read from its pyproject.toml, which may have changed since it was installed."""
     with suppress(OSError, KeyError, tomllib.TOMLDecodeError):
-        project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+        project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))["project"]
         if project["name"] == "ponder":
             return list(project["dependencies"])
     return _requirements_of(metadata.distribution("ponder"))

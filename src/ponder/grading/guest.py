@@ -11,6 +11,7 @@ import io
 import json
 import os
 import pickle
+import re
 import signal
 import site
 import sys
@@ -31,6 +32,8 @@ from ponder.grading.confinement import Terms, confine
 MOST_OUTPUT, MOST_TEXT, MOST_FRAMES = 16_000, 2000, 12
 DONE, LITERAL, NAMES, DATA, FAILED = ".", "=", "~", ":", "!"  # what a reply starts with
 SECONDS_OF_CHECKING = 0.001  # for each episode, on average
+# The rest of Ponder's agents are built on these.
+WITHHELD = re.compile(r"ponder(\.\w+)*\.(agents|bots|inference|optimal|guidance)$")
 
 
 class Guest:
@@ -145,9 +148,10 @@ class _Output(io.TextIOBase):
     def write(self, text: str | bytes) -> int:
         if self._room > 0:
             kept = text[: self._room]
-            self._room -= os.write(
-                self._log, kept.encode(errors="replace") if isinstance(kept, str) else kept
-            )
+            with suppress(OSError):  # a full disk is no fault of the agent's
+                self._room -= os.write(
+                    self._log, kept.encode(errors="replace") if isinstance(kept, str) else kept
+                )
         return len(text)
 
     def fileno(self) -> int:
@@ -173,16 +177,29 @@ def _then_seed(run: Callable[[Any], None], module: Any) -> None:
     seed_numpy()
 
 
+class _WithholdingAgents:
+    """Refuses to import Ponder's own agents, which a student could else hand in. Its games stay open."""
+
+    is_on = False
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+        if self.is_on and WITHHELD.match(name):
+            raise ImportError("A graded agent cannot import Ponder's own agents.")
+
+
 def main(replies: int, incoming: int, log: int, traces: int, folder: str) -> None:
     site.setquit()
     sys.stdout = sys.stderr = _Output(log)
-    sys.meta_path.insert(0, _SeedingNumpy())
+    sys.meta_path[:0] = [_SeedingNumpy(), withholding := _WithholdingAgents()]
     faulthandler.enable(traces)
-    faulthandler.register(signal.SIGUSR1, traces)
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1, traces)
     guest, orders = Guest(), open(incoming, "rb")  # noqa: SIM115
     read = pickle.Unpickler(orders).load
     while True:
+        withholding.is_on = False  # the instructor's game may need any of them
         order = read()
+        withholding.is_on = True
         if order is None:  # the sender has begun anew, to free its memory
             read = pickle.Unpickler(orders).load
             continue

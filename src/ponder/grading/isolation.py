@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -25,12 +26,15 @@ REMEDY = (
 
 
 def choose_sandbox(asked: str | None, trust: bool, secrets: Sequence[Path], seed: int, megabytes: int) -> str:
-    if os.name != "posix":
-        raise InputError("Grading needs Linux or macOS. On Windows, use WSL.")
     if asked not in (None, *SANDBOXES):
         raise unknown("sandbox", str(asked), SANDBOXES)
     if trust:
         return TRUST
+    if sys.platform != "linux":
+        raise InputError(
+            "Only Linux can keep submissions apart. Grade there, as in a container. "
+            "--trust runs them here, with your own rights."
+        )
     paths = [str(each) for secret in secrets for each in _within(secret.resolve())]
     paths += [
         f"/proc/{each.pid}/cmdline"

@@ -2,44 +2,35 @@
 
 import dataclasses
 import hashlib
-import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ponder.arena import folders
+from ponder.arena import json_files
+from ponder.core import folders
 from ponder.core.errors import InputError
 from ponder.core.faults import MethodResult
-from ponder.core.files import read_bytes
 from ponder.grading.marks import Incident, Marks
 
 FORMAT, ASSIGNMENT, MARKS = 1, "assignment.json", "marks"
+ELSEWHERE = "Choose a new folder for --out."
+CARRY_ON = "The marks so far are kept, and the same command will carry on."
 
 
 def stored_assignment(folder: Path) -> dict[str, Any] | None:
     """None for a folder that is new or empty. One with other things in it is refused."""
-    path = folder / ASSIGNMENT
-    if not path.exists():
-        with folders.naming(folder):
-            if folder.exists() and any(not each.name.startswith(".") for each in folder.iterdir()):
-                raise InputError(f"{folder} holds something else already. Choose a new folder for --out.")
-        return None
-    try:
-        stored: dict[str, Any] = json.loads(read_bytes(path))
-        number, _ = stored["format"], int(stored["seed"])
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is damaged. Choose a new folder for --out.") from None
-    if number != FORMAT:
-        raise InputError(f"{path} has format {number}, and this Ponder reads {FORMAT}. Use a newer one.")
+    with folders.naming(folder):
+        has_files = folder.exists() and any(not each.name.startswith(".") for each in folder.iterdir())
+    stored = json_files.read(FORMAT, folder / ASSIGNMENT, ELSEWHERE)
+    if has_files and stored is None:
+        raise InputError(f"{folder} holds something else already. {ELSEWHERE}")
     return stored
 
 
 class Ledger:
     def __init__(self, folder: Path, described: dict[str, Any]) -> None:
-        self._folder, described = folder / MARKS, {"format": FORMAT, **described}
-        stored = stored_assignment(folder)
+        self._folder, stored = folder / MARKS, stored_assignment(folder)
         if stored is None:
-            folders.save(folder, {ASSIGNMENT: json.dumps(described, indent=2).encode()})
+            folders.save(folder, {ASSIGNMENT: json_files.encode(FORMAT, described)})
         elif differing := [key for key, value in described.items() if stored.get(key) != value]:
             raise InputError(
                 f"{folder} holds a grading that differs in: {', '.join(differing)}. "
@@ -48,20 +39,27 @@ class Ledger:
         with folders.naming(self._folder):
             self._folder.mkdir(exist_ok=True)
 
-    def stored(self) -> dict[str, Marks]:
-        """By name. Marks that are damaged are left out, and so made again."""
-        found = {}
-        for file in self._folder.glob("*.json"):
-            with suppress(OSError, ValueError, TypeError):
-                marks = Marks(**json.loads(file.read_bytes()))
+    def stored(self, at_hand: list[str]) -> dict[str, Marks]:
+        """By name. Damaged marks are left out if their submission is at hand, to be graded again."""
+        found, replaceable = {}, set(map(_file_of, at_hand))
+        advice = "It held the marks of a submission that is not among these. Add that one, or delete this."
+        for file in self._folder.glob("[!.]*.json"):
+            try:
+                fields = json_files.read(FORMAT, file, advice)
+            except InputError:
+                if file.name in replaceable:
+                    continue
+                raise
+            if fields:
+                marks = found[fields["name"]] = Marks(**fields)
                 marks.incidents = [Incident(*each) for each in marks.incidents]
                 marks.methods = [MethodResult(*each) for each in marks.methods]
                 marks.worst = marks.worst and (marks.worst[0], marks.worst[1])
-                found[marks.name] = marks
         return found
 
     def save(self, marks: Marks) -> None:
-        folders.save(self._folder, {_file_of(marks.name): json.dumps(dataclasses.asdict(marks)).encode()})
+        content = json_files.encode(FORMAT, dataclasses.asdict(marks), indent=None)
+        folders.save(self._folder, {_file_of(marks.name): content}, CARRY_ON)
 
 
 def _file_of(name: str) -> str:

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -30,8 +31,11 @@ def scratch_folder() -> Iterator[Path]:
     home = Path(tempfile.mkdtemp(prefix="ponder-")).resolve()
     try:
         yield home
-    finally:  # Python's own removal fails on folders that are very deep
-        subprocess.run(["rm", "-rf", str(home)], stderr=subprocess.DEVNULL)
+    finally:
+        if sandboxes.IS_WINDOWS:
+            shutil.rmtree(home, ignore_errors=True)
+        else:  # Python's own removal fails on folders that are very deep
+            subprocess.run(["rm", "-rf", str(home)], stderr=subprocess.DEVNULL)
 
 
 def terms_of(sandbox: str, user: int | None, megabytes: int) -> Terms:

@@ -2,12 +2,12 @@
 
 import itertools
 import os
-import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ponder.agents.players import Player
@@ -15,7 +15,7 @@ from ponder.arena.contestants import Entry
 from ponder.arena.matches import Match
 from ponder.arena.playing_agents import Interpreted
 from ponder.arena.user_agents import brief_of
-from ponder.core import chance, workers
+from ponder.core import chance, folders, workers
 from ponder.core.errors import InputError
 from ponder.core.faults import ERROR, TIMEOUT, Fault
 from ponder.core.game import name_of
@@ -27,7 +27,7 @@ from ponder.grading.submissions import Submission
 
 MOST_FAULTS_IN_A_ROW, MOST_FAILED_LOADS, MOST_INCIDENTS = 25, 2, 10
 PROGRESS_SECONDS = 2.0
-IMPORT = re.compile(rb"^[ \t]*(from|import)[ \t][\w, ]{0,99}\bponder\b", re.MULTILINE)
+
 Progress = Callable[[Assignment, Marks], None]
 Result = tuple[str, float, int]  # the outcome, the score and the steps
 
@@ -41,15 +41,14 @@ def mark(
 ) -> Marks:
     marks, brief = Marks(submission.name, digest), brief_of(assignment.stage)
     with ExitStack() as stack:
+        # A full disk here is the machine's failure, and must cost no student a mark.
+        stack.enter_context(folders.naming(Path(tempfile.gettempdir()), f"{submission.name} was not graded."))
         home, log = stack.enter_context(scratch_folder()), stack.enter_context(tempfile.TemporaryFile())
         try:
             file = submission.unpack(home)
         except InputError as error:
             _note(marks, Fault(ERROR, str(error)), 0)
             return _stopped(marks, assignment, ERROR, "It could not be opened.")
-        marks.imports_ponder = any(
-            IMPORT.search(each.read_bytes()) for each in home.rglob("*.py") if each.is_file()
-        )
         user = stack.enter_context(sandboxes.own_user(sandbox))
         lodging = stack.enter_context(
             closing(Lodging(sandbox, user, home, file, log, brief, assignment.allowance))
@@ -167,6 +166,10 @@ def _stopped(marks: Marks, assignment: Assignment, outcome: str, why: str) -> Ma
 
 
 def _output(log: int) -> str:
-    printed = os.pread(log, guest.MOST_OUTPUT + 1, 0)
+    if sandboxes.IS_WINDOWS:
+        os.lseek(log, 0, os.SEEK_SET)
+        printed = os.read(log, guest.MOST_OUTPUT + 1)
+    else:  # without moving the position, which the agent's process shares
+        printed = os.pread(log, guest.MOST_OUTPUT + 1, 0)
     cut = "\n[The rest was left out.]" * (len(printed) > guest.MOST_OUTPUT)
     return printed[: guest.MOST_OUTPUT].decode(errors="replace") + cut

@@ -33,7 +33,5 @@ class Marks:
     output: str = ""
     """The start of what it printed."""
     methods: list[MethodResult] = field(default_factory=list)
-    imports_ponder: bool = False
-    """As far as its text shows."""
     worst: tuple[int, list[str]] | None = None
     """Its first trial with a fault, or else its lowest-scoring one: the number, and all players' actions."""

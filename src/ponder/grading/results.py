@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ponder.arena import folders
-from ponder.arena.batch import Batch, Column
+from ponder.arena.batch import Column, batch_of
 from ponder.arena.tally import Tally
+from ponder.core import folders
 from ponder.core.errors import PonderError
 from ponder.core.plain import plain
 from ponder.grading import ranking, sheets
@@ -26,6 +26,7 @@ from ponder.view.replay import Replay
 __all__ = ["describe", "publish", "records_of", "student_page"]
 
 STUDENTS, LONGEST_NAME, LONGEST_PROBLEM = "students", 100, 200
+GRADEBOOK, LAST_WRITTEN = "gradebook.csv", ".gradebook.sha256"
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 Record = dict[str, Any]
 
@@ -36,8 +37,10 @@ def records_of(
     """One for each submission, in the order given."""
     settings, records = plain(assignment.stage.public_settings()), []
     scores = [_scores(marks, fault_score) for marks in all_marks]
+    are_rates = assignment.stage.scores_success or any(map(_are_successes, scores))
     for marks, own in zip(all_marks, scores, strict=True):
-        record = {"submission": marks.name, "agent": marks.name, "settings": settings, **_summed(marks, own)}
+        record = {"submission": marks.name, "agent": marks.name, "settings": settings}
+        record |= _summed(marks, own, are_rates)
         items = rubric.items(record, marks)
         problem = next((each.message for each in marks.incidents), marks.stopped)
         record |= {
@@ -57,7 +60,11 @@ def _scores(marks: Marks, fault_score: float) -> Column:
     return np.array([fault_score if each is None else each for each in marks.scores], np.float64)
 
 
-def _summed(marks: Marks, scores: Column) -> Record:
+def _are_successes(scores: Column) -> bool:
+    return bool(scores.any() and np.isin(scores, (0, 1)).all())
+
+
+def _summed(marks: Marks, scores: Column, are_rates: bool) -> Record:
     if not len(scores):
         unknown = {"mean": np.nan, "sd": np.nan, "ci": [-np.inf, np.inf], "is_rate": False}
         return {
@@ -68,10 +75,9 @@ def _summed(marks: Marks, scores: Column) -> Record:
             "seconds": marks.seconds,
             "measures": {},
         }
-    places = {outcome: at for at, outcome in enumerate(dict.fromkeys(marks.outcomes))}
-    endings, tally = np.array([places[each] for each in marks.outcomes]), Tally([marks.name])
-    measures = {"score": scores, "steps": np.array(marks.steps, np.float64)}
-    tally.add(range(len(scores)), [Batch(measures, endings, list(places), marks.seconds)])
+    rows = [*zip(marks.outcomes, scores, marks.steps, strict=True)]
+    tally = Tally([marks.name], scores_success=are_rates)
+    tally.add(range(len(rows)), [batch_of(rows, ("score", "steps"), marks.seconds)])
     return tally.records()[0]
 
 
@@ -82,8 +88,8 @@ def publish(
     records: Sequence[Record],
     rubric: Rubric,
     fault_score: float,
-) -> None:
-    """Writes the gradebook, the trials, the leaderboard and the students' pages."""
+) -> list[str]:
+    """Writes the gradebook, the trials, the leaderboard and the students' pages. Gives any notes."""
     students, pages = folder / STUDENTS, page_names([marks.name for marks in all_marks])
     by_name = {record["submission"]: record for record in records}
     with folders.naming(students):
@@ -96,13 +102,27 @@ def publish(
             if markup.is_ours(old):
                 old.unlink()
     files = {
-        "gradebook.csv": sheets.gradebook(
-            records, {name: f"{STUDENTS}/{each}" for name, each in pages.items()}
-        ),
+        GRADEBOOK: sheets.gradebook(records, {name: f"{STUDENTS}/{each}" for name, each in pages.items()}),
         "trials.csv": sheets.trials(all_marks, [_scores(marks, fault_score) for marks in all_marks]),
         "leaderboard.html": leaderboard.render(_world(assignment), records),
     }
-    folders.save(folder, files)
+    notes = _spare_edits(folder, files[GRADEBOOK])
+    folders.save(folder, files | {LAST_WRITTEN: _checksum(files[GRADEBOOK])})
+    return notes
+
+
+def _spare_edits(folder: Path, new: bytes) -> list[str]:
+    """An instructor may have changed points in the gradebook, or added remarks."""
+    path, last = folder / GRADEBOOK, folder / LAST_WRITTEN
+    with folders.naming(path):
+        old = path.read_bytes() if path.is_file() else new
+        if old == new or (last.is_file() and last.read_bytes() == _checksum(old)):
+            return []
+    return [f"{path} had been edited. That version is kept as {folders.keep_copy(path, old).name}."]
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 def student_page(

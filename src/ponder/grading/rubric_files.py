@@ -9,21 +9,26 @@ from pathlib import Path
 from typing import Any
 
 from ponder.core.errors import InputError, unknown
-from ponder.core.files import decode, read_bytes
+from ponder.core.files import read_text
 from ponder.grading.assignment import Allowance
 from ponder.grading.rubric import ByMean, ByMethod, ByOutcome, Rubric, Scale
 
 FORMAT, LARGEST = 1, 1e15
+MOST_CHARACTERS = 20_000  # tomllib's memory grows with the square of a dotted key's length
 TOP_KEYS = ("format", "fault_score", "replays", "limits", "mean", "outcome", "method")
 Table = dict[str, Any]
 
 
 def read(path: Path) -> Rubric:
-    text = decode(read_bytes(path), str(path))
+    text = read_text(path)
     with _within(str(path)):
+        if len(text) > MOST_CHARACTERS:
+            raise InputError(f"longer than the limit of {MOST_CHARACTERS:,} characters for a rubric.")
         try:
-            return _rubric(tomllib.loads("\n".join(text.splitlines())))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return _rubric(tomllib.loads(text))
+        except InputError:
+            raise
+        except (ValueError, RecursionError) as error:
             raise InputError(f"not valid TOML. {error}.") from None
 
 

@@ -16,6 +16,7 @@ from ponder.native.origins import PACKAGE
 
 SANDBOXES = BUBBLEWRAP, USER = "bubblewrap", "user"
 TRUST = "trust"
+IS_WINDOWS = sys.platform == "win32"
 SPARE_USERS = range(61184, 65520)  # those that systemd keeps for short-lived services
 SYSTEM = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/etc/ld.so.cache")
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ponder.arena.batch import Column
-from ponder.arena.rows import FORMULA
+from ponder.arena.rows import shielded
 from ponder.core.faults import FAULTS
 from ponder.grading.marks import Marks
 
@@ -52,7 +52,7 @@ def trials(all_marks: Sequence[Marks], scores: Sequence[Column]) -> bytes:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return f"'{value}" if FORMULA.match(value) else value
+        return shielded(value)
     return "" if not math.isfinite(value) else value if value % 1 else int(value)
 
 

@@ -12,8 +12,9 @@ from string import Template
 from typing import Any
 
 from ponder.arena.stage import Stage
-from ponder.core import files
+from ponder.core import folders
 from ponder.core.errors import InputError
+from ponder.core.files import user_path
 from ponder.core.game import CHANCE, name_of
 from ponder.worlds.catalog import find_world
 
@@ -53,7 +54,7 @@ def new(
         raise InputError(f"{found.name} belongs to no course. Leave --course out.")
     template = found.course_starter if course else None
     usual_name = template.stem if template else USUAL_NAME
-    path = Path(file or usual_name)
+    path = user_path(file or usual_name)
     path = path / usual_name if os.path.isdir(path) else path  # noqa: PTH112 (it never raises)
     if path.suffix != ".py":
         raise InputError(f"{path}: an agent's file must end in .py.")
@@ -66,7 +67,7 @@ def new(
     else:
         words |= {"name": _in_docstring(found.name), "summary": _in_docstring(found.summary)}
         text = STARTER.substitute(words | _parts(*stage.start(0), found.percept_note))
-    files.write_new(path, text.encode())
+    folders.save_new(path, text.encode())
     return path
 
 

@@ -1,5 +1,6 @@
 """One student's work, wherever it lies: in a file, a folder, a zip, or the zip of a whole class."""
 
+import errno
 import hashlib
 import re
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from ponder.grading import agent_choice
 from ponder.grading.contents import Contents, has_suffix, opened_zip
 
 MOST_NESTED_ZIPS = 3
+BAD_NAMES = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 CANVAS = re.compile(r"(?P<student>.+?_(?:LATE_)?\d{3,})_\d{3,}_(?P<stem>.+?)(?:-\d+)?(?P<suffix>\.\w+)")
 BLACKBOARD = re.compile(r"(?P<student>.+_attempt_\d{4}(?:-\d\d){5})_(?P<stem>.+?)(?P<suffix>\.\w+)")
 
@@ -58,6 +60,8 @@ class Submission:
                 with (into / place).open("xb") as file:
                     file.write(data)
             except OSError as error:
+                if error.errno not in BAD_NAMES:  # a full disk is not the student's doing
+                    raise
                 raise InputError(f"{str(place)[:200]} could not be unpacked: {error.strerror}.") from None
         return into / agent
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ponder.arena.folders import naming
 from ponder.core.errors import InputError
+from ponder.core.files import is_clutter
+from ponder.core.folders import naming
 from ponder.grading import agent_choice
-from ponder.grading.contents import Files, has_suffix, is_clutter, opened_zip, parts_of
+from ponder.grading.contents import Files, has_suffix, opened_zip, parts_of
 from ponder.grading.submission import Submission, as_handed_in
 
 __all__ = ["Submission", "find_submissions"]
@@ -87,12 +88,14 @@ def _has_several_students(level: Sequence[Submission], whole: Submission) -> boo
 
 
 def _is_one_students(level: Sequence[Submission]) -> bool:
-    """Whether there is just one agent, which is in src, or lies beside a course's files or its imports."""
+    """Whether there is just one agent, in src, alone, or beside a course's files or its imports."""
     attempts = _attempts(level)
     if not (only := next(attempts, None)) or next(attempts, None):
         return False
     if only.is_folder or not has_suffix(only.name, ".py"):
         return only.name.lower() == "src"
+    if len(level) == 1:
+        return only.name.lower() in agent_choice.COURSE_NAMES  # a name that tells no student from another
     imported = {name for source in _files_of(only).values() for name in agent_choice.imports_of(source)}
     beside = {each.name.removesuffix(".py") for each in level if each is not only}
     has_starters = any(each.name.lower() in agent_choice.STARTER_NAMES for each in level if each is not only)

@@ -62,7 +62,7 @@ def _steps(assignment: Assignment, trial: int, actions: Sequence[str], ending: s
     number = trial if stage.seats == 1 else schedule_of(2, stage.seats).place_of(0, trial)[0]
     game, start = stage.start(number)
     rules, script = game if episodes else PuzzleEpisode(game), _Script(actions)
-    watcher = Watcher(script, ((episodes and episodes.narrator) or PlainNarrator)(game, script), float("inf"))
+    watcher = Watcher(script, ((episodes and episodes.narrator) or PlainNarrator)(game, script))
     try:
         end, _ = play(rules, watcher, start, stage.streams.episode_seeds(number), len(actions) + 1)
     except _NoMoreActionsError as stop:

@@ -5,14 +5,17 @@ its own, which acts alike, order of ties included. Compiled containers hold one 
 are made from an example of it.
 """
 
+import dataclasses
 import math
 from collections.abc import Iterable
+from enum import Enum
 from heapq import heappop, heappush
 from typing import Any, TypeVar
 
-from ponder.core.values import holds_array, is_array, key
+from ponder.core.values import holds_array, is_array, key, position_of
 
 Item = TypeVar("Item")
+NONE_AS_NUMBER = (0, math.inf)
 
 
 def vector(example: Item) -> list[Item]:
@@ -157,11 +160,27 @@ def unbounded(model: float) -> float:
     return math.inf
 
 
+def holds_none(value: Any) -> bool:
+    """Whether None is in a value that is made of tuples."""
+    return any(map(holds_none, value)) if isinstance(value, tuple) else value is None
+
+
 def write_numbers(output: list[tuple[int, float]], value: Any) -> None:
-    """Append each number in a state, as (the int, 0.0) or (0, the float)."""
-    if isinstance(value, tuple) or is_array(value):
+    """Append each number in a state, as (the int, 0.0) or (0, the float).
+
+    A string is its length, and then its characters' codes.
+    """
+    if value is None:
+        output.append(NONE_AS_NUMBER)
+    elif type(value) is str:
+        write_numbers(output, (len(value), *map(ord, value)))
+    elif isinstance(value, tuple) or is_array(value):
         for item in value:
             write_numbers(output, item)
+    elif dataclasses.is_dataclass(value):
+        write_numbers(output, tuple(getattr(value, each.name) for each in dataclasses.fields(value)))
+    elif isinstance(value, Enum) and not isinstance(value, int):
+        output.append((position_of(value), 0.0))
     else:
         plain = number(value)
         output.append((0, plain) if isinstance(plain, float) else (int(plain), 0.0))

@@ -10,6 +10,7 @@ import enum
 import functools
 import hashlib
 import inspect
+import operator
 import sys
 from collections.abc import Iterable
 from types import CodeType, FunctionType, ModuleType
@@ -18,9 +19,13 @@ from typing import Any
 import numpy as np
 
 from ponder.core.game import CALLED_BY_AGENTS
+from ponder.core.values import is_generated
 from ponder.native import origins, shapes
 
 MISSING = object()
+OPERATORS = {"__len__", "__bool__", "__iter__", *(name for name in dir(operator) if name.startswith("__"))}
+OPERATORS |= {f"__r{name[2:]}" for name in OPERATORS}
+OPERATORS -= set(vars(ModuleType("")))  # such as `__doc__`
 
 
 _settled: dict[tuple[FunctionType, shapes.Shape], str] = {}
@@ -55,7 +60,7 @@ class _Walk:
     def __init__(self) -> None:
         self.digest = hashlib.sha256()
         self.seen: dict[int, tuple[int, Any]] = {}
-        self.names = {"__call__", "__post_init__", "__compiled_as__", *CALLED_BY_AGENTS}
+        self.names = {"__call__", "__post_init__", "_missing_", "__compiled_as__", *CALLED_BY_AGENTS}
         self.owners: list[Any] = []
         self.has_closures = False
 
@@ -79,7 +84,8 @@ class _Walk:
     def value(self, value: Any) -> None:
         """Globals count by their content, which is compiled in."""
         if isinstance(value, enum.Enum):
-            self.note(value.name, value.value)
+            self.note(value.name, isinstance(value, int) and int(value))  # an IntFlag may have no name
+            self.value(type(value))
         elif value is None or isinstance(value, int | float | complex | str | bytes | np.generic | slice):
             self.note(value)
         elif id(value) in self.seen:
@@ -99,12 +105,21 @@ class _Walk:
             self.note(getattr(value, "dtype", value), value.shape)
             if isinstance(value, np.ndarray) and not value.dtype.hasobject:
                 self.digest.update(value.tobytes())
-        elif isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
+        elif isinstance(value, enum.EnumType):
+            self.definition(value)
+            for member in value:  # type: ignore[var-annotated]
+                own = {name: item for name, item in vars(member).items() if not name[0] == name[-1] == "_"}
+                self.values([member.name, member.value, own])
+        elif isinstance(value, shapes.DICTS):
+            self.values([*value.keys(), *value.values()])
+        elif type(value) in (tuple, list) and set(map(type, value)) <= {bool, int, float, str}:
+            self.note(value)  # all at once, since it may be a large table
+        elif isinstance(value, tuple | list | range | set | frozenset):
             if hasattr(type(value), "_fields"):
                 self.value(type(value))
             # Compiled code cannot see the order of a set of strings, which each process draws anew.
-            is_unordered = isinstance(value, set | frozenset) and any(
-                shapes.holds_text(shapes.shape_of(item)) for item in value
+            is_unordered = isinstance(value, set | frozenset) and not all(
+                shapes.has_fixed_hash(shapes.shape_of(item)) for item in value
             )
             self.values(sorted(value, key=repr) if is_unordered else value)
         elif isinstance(value, FunctionType | type | ModuleType):
@@ -135,7 +150,10 @@ class _Walk:
         has_fields = isinstance(thing, type) and (
             dataclasses.is_dataclass(thing) or hasattr(thing, "_fields")
         )
+        if isinstance(thing, type) and not origins.is_built_in(thing):
+            self.names |= OPERATORS
         if isinstance(thing, type) and has_fields and not origins.is_built_in(thing):
+            self.note(is_generated(thing.__init__), ["__new__" in vars(base) for base in thing.__mro__])  # type: ignore[misc]
             parameters = inspect.signature(thing).parameters.values()
             self.values(item for parameter in parameters for item in (parameter.name, parameter.default))
         if isinstance(thing, FunctionType):
@@ -156,16 +174,15 @@ class _Walk:
 
     def attributes(self) -> None:
         """Look every name up on every owner, until that brings in no more of either."""
-        asked: dict[int, set[str]] = {}
-        while any(asked.get(id(owner)) != self.names for owner in self.owners):
+        found, known = set[tuple[int, int, str]](), (0, 0)
+        while known != (known := (len(self.names), len(self.owners))):
             for owner in self.owners:
-                fresh = self.names - asked.get(id(owner), set())
-                asked[id(owner)] = set(self.names)
-                homes = owner.__mro__ if isinstance(owner, type) else [owner]
-                for home in homes:
-                    for name in sorted(fresh & vars(home).keys()):
-                        self.note(self.seen[id(owner)][0], name)
-                        self.value(vars(home)[name])
+                for home in owner.__mro__[:-1] if isinstance(owner, type) else [owner]:
+                    for name in sorted(self.names.intersection(vars(home))):
+                        if (place := (id(owner), id(home), name)) not in found:
+                            found.add(place)
+                            self.note(self.seen[id(owner)][0], name)
+                            self.value(vars(home)[name])
 
 
 def _is_filled(cell: Any) -> bool:

@@ -26,6 +26,7 @@ class AsState:
     """Marks an argument as a state, whose tuples must stay tuples."""
 
     value: Any
+    shape: shapes.Shape | None = None  # one that it fits, if not its own
 
 
 class Call:
@@ -65,7 +66,7 @@ class Call:
             if saved := cache.load(f"{self.key}.kernel"):
                 _loaded[self.key] = machine_code.restore(pickle.loads(saved))
                 return
-            with progress.task(f"Compiling {title}"):
+            with progress.task(f"Compiling {title}", at_once=True):
                 from ponder.native.compiler.entry import compile_kernel
 
                 kernel = compile_kernel(self._function, self._shape, self._passed, self.key)
@@ -110,10 +111,13 @@ def loaded_count() -> int:
 
 def _shaped(arguments: tuple[Any, ...]) -> tuple[list[Any], shapes.Tuple]:
     values = [each.value if isinstance(each, AsState) else each for each in arguments]
-    marked = zip(values, arguments, strict=True)
-    return values, shapes.Tuple(
-        tuple(shapes.shape_of(value, state=isinstance(each, AsState)) for value, each in marked), None
-    )
+    return values, shapes.Tuple(tuple(map(_shape, arguments)), None)
+
+
+def _shape(argument: Any) -> shapes.Shape:
+    if isinstance(argument, AsState):
+        return argument.shape or shapes.shape_of(argument.value, state=True)
+    return shapes.shape_of(argument)
 
 
 def _place(owners: list[np.ndarray[Any, Any]], content: np.ndarray[Any, Any] | list[Any]) -> int:

@@ -8,19 +8,27 @@ import dataclasses
 import enum
 import functools
 import inspect
+import math
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import FunctionType
+from types import FunctionType, MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from ponder.core.errors import IntegerOverflowError
+from ponder.core.values import position_of
+from ponder.native import origins
+from ponder.native.lookups import lookup_of
 from ponder.native.marks import is_stateful
 
 LONGEST_TUPLE = 128  # in words; a longer one is read in place, like a list
 DEEPEST_NESTING = 16
+LEAST_ROOM, LENGTH_BYTES = 24, 4  # bytes for a string in a table, and those of them that hold its length
+HARMLESS_METHODS = {"__new__", "__str__", "__repr__", "__format__", "__hash__"}
+DICTS = (dict, MappingProxyType)
 
 # Puts an array or a row of words somewhere, and returns the word that points to it.
 Place = Callable[[np.ndarray[Any, Any] | list[Any]], Any]
@@ -33,7 +41,21 @@ class Number:
 
 @dataclass(frozen=True)
 class Text:
-    pass
+    room: int = 0  # in a state: the bytes that a table keeps for it
+
+
+@dataclass(frozen=True)
+class Maybe:
+    """A place in a state that holds None at some times."""
+
+    item: "Shape"
+
+
+@dataclass(frozen=True)
+class Member:
+    """Of an Enum, as its position there."""
+
+    cls: enum.EnumType
 
 
 @dataclass(frozen=True)
@@ -78,7 +100,7 @@ class Unusable:
     what: str
 
 
-Shape = Number | Text | Array | Tuple | Sequence | Record | Constant | Unusable
+Shape = Number | Text | Maybe | Member | Array | Tuple | Sequence | Record | Constant | Unusable
 
 BOOL, INT, FLOAT = Number(bool), Number(int), Number(float)
 PLAIN: dict[type, Shape] = {bool: BOOL, int: INT, float: FLOAT, str: Text()}
@@ -88,21 +110,27 @@ ARRAY_WORDS = 1  # the address; then the length and the stride of each dimension
 def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
     """The shape of a value. In a `state`, a tuple stays a tuple, however long or uneven."""
     if type(value) in PLAIN:
-        return PLAIN[type(value)]
+        return _text_shape(value) if state and type(value) is str else PLAIN[type(value)]
     if isinstance(value, np.bool_ | np.integer | np.floating):
         return PLAIN[type(value.item())]
-    if isinstance(value, enum.IntEnum | enum.IntFlag):
-        return INT
+    if isinstance(value, enum.Enum) and isinstance(value, int):
+        return (
+            Unusable("an IntEnum with operators of its own (use Enum)")
+            if _has_operators(type(value))
+            else INT
+        )
     if isinstance(value, enum.Enum):
-        return Unusable("an Enum (use IntEnum)")
+        return Unusable("a Flag (use IntFlag)") if isinstance(value, enum.Flag) else Member(type(value))
     if isinstance(value, np.ndarray):
         if value.dtype.kind not in "biuf" or not value.dtype.isnative or value.dtype == np.float16:
             return Unusable(f"an array of {value.dtype}")
         return Array(value.dtype.name, value.ndim, value.flags.c_contiguous, value.flags.writeable)
     if depth > DEEPEST_NESTING:
         return Unusable(f"nested more than {DEEPEST_NESTING} deep")
-    if state and isinstance(value, list | set | frozenset):
+    if state and isinstance(value, (list, set, frozenset, *DICTS)):
         return Unusable(f"a {type(value).__name__}")
+    if isinstance(value, DICTS):
+        return _lookup_shape(value, depth)
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
         is_long_row = len(value) > LONGEST_TUPLE and not state and not hasattr(value, "_fields")
         if (
@@ -121,9 +149,38 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
     if value is None or isinstance(value, FunctionType | type) or hasattr(value, "__wrapped__"):
         return Constant(value)
     if is_record(value):
-        fields = ((name, shape_of(getattr(value, name), depth=depth + 1)) for name in _field_names(value))
-        return Record(type(value), tuple(fields))
+        return _record_shape(value, state, depth)
     return Unusable(f"a {type(value).__name__}")
+
+
+@functools.lru_cache(maxsize=256)
+def _has_operators(cls: type) -> bool:
+    """Whether a subclass of int replaces any of int's arithmetic, comparisons or truth."""
+    names = {name for name in vars(int) if name.startswith("__")} - HARMLESS_METHODS
+    methods = (getattr(cls, name, None) for name in names)
+    return any(isinstance(each, FunctionType) and not origins.is_library(each) for each in methods)
+
+
+def _text_shape(text: str) -> Shape:
+    if not text.isascii():
+        return Unusable("a str that is not ASCII")
+    return Text(max(LEAST_ROOM, 8 * math.ceil((len(text) + LENGTH_BYTES) / 8)))
+
+
+def _record_shape(record: Any, state: bool, depth: int) -> Record:
+    names = _field_names(record)
+    fields = (shape_of(getattr(record, name), state=state, depth=depth + 1) for name in names)
+    return Record(type(record), tuple(zip(names, fields, strict=True)))
+
+
+def _lookup_shape(mapping: Any, depth: int) -> Shape:
+    if isinstance(mapping, defaultdict):
+        return Unusable("a defaultdict (use dict)")  # reading one changes it
+    if not origins.is_library(type(mapping)):
+        return Unusable("a subclass of dict (use dict)")
+    shape = _record_shape(lookup_of(mapping), False, depth)
+    is_usable = not any(isinstance(field, Unusable) for _, field in shape.fields)
+    return shape if is_usable else Unusable("a dict of unlike things")
 
 
 def is_record(value: object) -> bool:
@@ -140,7 +197,9 @@ def _field_names(record: Any) -> list[str]:
         slots = (name for name, item in vars(base).items() if inspect.ismemberdescriptor(item))
         names |= {name for name in slots if hasattr(record, name)}
         names |= {name for name, item in vars(base).items() if isinstance(item, functools.cached_property)}
-    return sorted(names - {field.name for field in declared if field.metadata.get("python_only")})
+    names -= {field.name for field in declared if field.metadata.get("python_only")}
+    first = [field.name for field in declared if field.name in names]
+    return first + sorted(names.difference(first))
 
 
 def _tuple_shape(items: tuple[Shape, ...], named: type | None, state: bool) -> Shape:
@@ -166,6 +225,12 @@ def _join_all(shapes: Iterable[Shape]) -> Shape | None:
     arrays = [shape for shape in distinct if isinstance(shape, Array)]
     if len(arrays) == len(distinct) and len({(each.dtype, each.dimensions) for each in arrays}) == 1:
         return Array(arrays[0].dtype, arrays[0].dimensions, all(each.contiguous for each in arrays), False)
+    records = [shape for shape in distinct if isinstance(shape, Record)]
+    if len(records) == len(distinct) and len({(each.cls, *dict(each.fields)) for each in records}) == 1:
+        names = dict(records[0].fields)
+        fields = [(name, _join_all(dict(each.fields)[name] for each in records)) for name in names]
+        joined = tuple((name, field) for name, field in fields if field)
+        return Record(records[0].cls, joined) if len(joined) == len(names) else None
     if len(tuples) + len(rows) < len(distinct):
         return None
     if not rows and len({(len(shape.items), shape.named) for shape in tuples}) == 1:
@@ -182,17 +247,27 @@ def is_numeric(shape: Shape) -> bool:
     return all(map(is_numeric, shape.items)) if isinstance(shape, Tuple) else isinstance(shape, Number)
 
 
-def holds_text(shape: Shape) -> bool:
-    return any(map(holds_text, shape.items)) if isinstance(shape, Tuple) else isinstance(shape, Text)
+def has_fixed_hash(shape: Shape) -> bool:
+    """Whether a set of such values has the same order in every process."""
+    match shape:
+        case Tuple(items):
+            return all(map(has_fixed_hash, items))
+        case Record(_, fields):
+            return all(has_fixed_hash(field) for _, field in fields)
+        case Sequence(item):
+            return has_fixed_hash(item)
+    return isinstance(shape, Number)
 
 
 def size(shape: Shape) -> int:
     """How many words `pack` gives."""
     match shape:
-        case Number():
+        case Number() | Member():
             return 1
         case Text():
             return 3
+        case Maybe(item):
+            return 1 + size(item)
         case Sequence():
             return 2
         case Array():
@@ -216,9 +291,13 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
                     "Use a tuple of smaller ints, or ponder.bits.word to keep the low 64 bits."
                 )
             return [int(value)]
+        case Member():
+            return [position_of(value)]
         case Text():
             width = 1 if value.isascii() else 4
             return [place(np.array([*map(ord, value), 0], f"u{width}")), len(value), width]
+        case Maybe(item):
+            return [0] * size(shape) if value is None else [1, *pack(item, value, place)]
         case Array():
             return [place(value), *value.shape, *value.strides]
         case Sequence(item):
@@ -232,7 +311,8 @@ def pack(shape: Shape, value: Any, place: Place) -> list[Any]:
         case Tuple(items):
             return [word for pair in zip(items, value, strict=True) for word in pack(*pair, place)]
         case Record(_, fields):
-            return [word for name, field in fields for word in pack(field, getattr(value, name), place)]
+            record = lookup_of(value) if isinstance(value, DICTS) else value
+            return [word for name, field in fields for word in pack(field, getattr(record, name), place)]
     return []
 
 
@@ -242,7 +322,7 @@ def changing_fields(shape: Shape, value: Any, offset: int = 0) -> Iterator[tuple
         for item, part in zip(shape.items, value, strict=True):
             yield from changing_fields(item, part, offset)
             offset += size(item)
-    elif isinstance(shape, Record):
+    elif isinstance(shape, Record) and not isinstance(value, DICTS):
         for name, field in shape.fields:
             if isinstance(field, Number) and is_stateful(shape.cls):
                 yield value, name, field.kind, offset

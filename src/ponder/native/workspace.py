@@ -20,6 +20,8 @@ class Control(IntEnum):
     PLACE = 2  # the address of the text "file:line" once an error is raised
     GROW = 3  # the address of the callback
     VECTORS = 4  # how many headers are in use
+    NEXT_SPARE = 5
+    FIRST_SPARE = 6  # and onwards: blocks that lists and sets may use again
 
 
 class Header(IntEnum):
@@ -31,6 +33,7 @@ class Header(IntEnum):
 
 
 HEADER_WORDS = 16
+SPARES = HEADER_WORDS - Control.FIRST_SPARE
 MOST_VECTORS = 255
 SMALLEST_BLOCK = 2**14
 NOTHING = np.empty(0, np.uint8)

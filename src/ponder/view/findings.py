@@ -2,15 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ponder.view.results import Results, is_bound, numbers
 from ponder.view.standings import Record
-
-
-class Losses(NamedTuple):
-    total: int
-    avoidable: int
 
 
 def headline(results: Results) -> str:
@@ -50,19 +44,6 @@ def point_counts(results: Results) -> Iterator[tuple[Record, int, int, int]]:
             clear = [numbers(gap)[0] for gap in gaps if not gap["within_noise"]]
             ahead, behind = sum(each > 0 for each in clear), sum(each < 0 for each in clear)
             yield agent, ahead, len(gaps) - ahead - behind, behind
-
-
-def losses(records: list[Record]) -> Losses:
-    """A win is a trial that could be won, so the avoidable losses are the rest of those trials."""
-    trials = wins = winnable = 0
-    for record in records:
-        won = round(record["mean"] * record["trials"])
-        could_win = record["measures"].get("could_win")
-        trials, wins = trials + record["trials"], wins + won
-        winnable += (
-            round(could_win["mean"] * could_win["trials"]) if could_win and could_win["trials"] else won
-        )
-    return Losses(trials - wins, max(winnable - wins, 0))
 
 
 def most_telling(records: Sequence[Record]) -> Record | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from ponder.core.faults import FAULTS
 from ponder.view.markup import document, tag
-from ponder.view.standings import Record, _aligned, estimate
-from ponder.view.text import count, printable
+from ponder.view.standings import Record, estimate
+from ponder.view.text import aligned, count, printable, tallies
 
 LONGEST_NAME, LONGEST_REMARK = 48, 100
 GROUPS = "A group's members are within noise of its first, by their differences trial by trial."
@@ -20,7 +20,7 @@ def describe(records: Sequence[Record]) -> str:
     heading = ["submission", "rank", "group", "success" if are_rates else "mean", "95% interval"]
     rows = [[*heading, *["points"] * has_points, "outcomes"]]
     for record in ranked:
-        outcomes = ", ".join(f"{name} {number:,}" for name, number in record["outcomes"].items())
+        outcomes = tallies(record["outcomes"])
         row = [_line(record["submission"], LONGEST_NAME), str(record["rank"]), str(record["group"])]
         row += estimate(record["mean"], record["ci"], "%" if are_rates else None)
         rows.append([*row, *([points_of(record)] if has_points else []), _line(outcomes, LONGEST_REMARK)])
@@ -29,7 +29,7 @@ def describe(records: Sequence[Record]) -> str:
         for each in ranked
         if each["problem"]
     ]
-    return "\n\n".join(filter(None, [_aligned(rows), GROUPS * (len(records) > 1), "\n".join(remarks)]))
+    return "\n\n".join(filter(None, [aligned(rows), GROUPS * (len(records) > 1), "\n".join(remarks)]))
 
 
 def points_of(record: Record) -> str:

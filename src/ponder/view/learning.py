@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ponder.view.standings import Record, estimate
-from ponder.view.text import count
+from ponder.view.text import count, tallies
 
 COLUMNS = ("steps", "seconds", "trials", "mean", "ci_low", "ci_high")
 Curve = Sequence[Mapping[str, float]]
@@ -13,7 +13,7 @@ def describe(record: Record) -> str:
     unit, what = ("%", "success") if record["is_rate"] else (None, "mean score")
     mean, interval = estimate(record["mean"], record["ci"], unit)
     exam = ", ".join(f"{name}={value}" for name, value in record["exam"].items())
-    outcomes = ", ".join(f"{name} {number:,}" for name, number in record["outcomes"].items())
+    outcomes = tallies(record["outcomes"])
     lines = [
         f"{record['world']}: {record['agent']} learnt from {count(record['steps'], 'step')} "
         f"in {record['seconds']:,.2f} s, seed {record['seed']}",

@@ -1,4 +1,4 @@
-"""The parts of a page of grades. All text passes through `tag`, which keeps it text."""
+"""The parts of a report or a page of grades. All text passes through `tag`, which keeps it text."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -6,22 +6,39 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from ponder.view.report import POLICY
-from ponder.view.report import _table as table
-from ponder.view.report import _tag as tag
+from ponder.view.text import printable
 
-__all__ = ["document", "is_ours", "table", "tag"]
-
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 SIGNATURE, SIGNED_WITHIN = '<meta name="generator" content="Ponder grades 1">', 200
 
 
-def document(title: str, body: Iterable[str], kind: str, permits: Sequence[str] = ()) -> bytes:
+def escape(text: str) -> str:
+    return html.escape(text if text.isprintable() else printable(text))
+
+
+def tag(name: str, text: str, kind: str = "") -> str:
+    opening = f'{name} class="{kind}"' if kind else name
+    return f"<{opening}>{escape(text)}</{name}>"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [[tag("th", each) for each in headings], *([tag("td", each) for each in row] for row in rows)]
+    body = "\n".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    return f'<div class="wide"><table>\n{body}\n</table></div>'
+
+
+def document(title: str, body: Iterable[str], kind: str = "", permits: Sequence[str] = ()) -> bytes:
+    """A page of grades has a `kind`, which gives it its own style, and a signature for `is_ours`."""
+    policy = "; ".join([POLICY, *permits]).replace('"', "&quot;")
+    style = _style("report.css") + (_style("grades.css") if kind else "")
     lines = [
-        f'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n{SIGNATURE}',
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        *([SIGNATURE] if kind else []),
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{html.escape("; ".join([POLICY, *permits]))}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         tag("title", title),
-        f'<style>\n{_style()}</style>\n</head>\n<body class="{kind}">',
+        f"<style>\n{style}</style>\n</head>",
+        f'<body class="{kind}">' if kind else "<body>",
         tag("h1", title),
         *body,
         "</body>\n</html>\n",
@@ -30,9 +47,8 @@ def document(title: str, body: Iterable[str], kind: str, permits: Sequence[str] 
 
 
 @cache
-def _style() -> str:
-    folder = resources.files("ponder.view")
-    return "".join(folder.joinpath(name).read_text("utf-8") for name in ("report.css", "grades.css"))
+def _style(name: str) -> str:
+    return resources.files("ponder.view").joinpath(name).read_text("utf-8")
 
 
 def is_ours(path: Path) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ponder.core.thought import Thought
+from ponder.view.text import percent
 
 LONGEST_REASON, LONGEST_TEXT, MOST_ROWS = 4000, 60, 40
 MARKS = {"at least": "≥ ", "at most": "≤ ", "estimate": "≈ "}
@@ -14,7 +15,7 @@ Data = dict[str, Any]
 
 def mind_of(action: str | None, thought: Thought) -> Data:
     facts, reason = dict(thought.facts), str(thought.reason)[:LONGEST_REASON]
-    options = facts.pop("options", None) or []
+    options = list(facts.pop("options", None) or ())
     if options:
         reason = reason.partition("\n")[0]  # the rest is these options, for a terminal
     options += [
@@ -58,7 +59,7 @@ def _node(option: Mapping[str, Any]) -> Data:
         "name": str(option["action"]),
         "worth": _worth(option),
         "visits": int(option.get("visits") or 0),
-        "chance": _percent(option["probability"]) if option.get("probability") else "",
+        "chance": percent(option["probability"]) if option.get("probability") else "",
         "children": [*map(_node, option.get("children") or ())],
     }
     return {key: value for key, value in node.items() if value}
@@ -74,7 +75,7 @@ def _is_table(value: Any) -> bool:
 
 def _table(name: str, rows: Sequence[Mapping[str, Any]]) -> Data:
     def cell(value: Any) -> str:
-        return _percent(value) if isinstance(value, float) and 0 <= value <= 1 else _text(value)
+        return percent(value) if isinstance(value, float) and 0 <= value <= 1 else _text(value)
 
     cells = [[cell(row.get(column)) for column in rows[0]] for row in rows[:MOST_ROWS]]
     title = _title(name) + f" (the first {MOST_ROWS} of {len(rows):,})" * (len(rows) > MOST_ROWS)
@@ -85,14 +86,12 @@ def _title(name: str) -> str:
     return str(name).replace("_", " ").capitalize()
 
 
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
-
-
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, numbers.Integral) or (isinstance(value, float) and 1000 <= abs(value) < 1e15):
+    if isinstance(value, numbers.Integral):
+        return f"{value:,}"
+    if isinstance(value, float) and 1000 <= abs(value) < 1e15:
         return f"{value:,.0f}"
     if isinstance(value, numbers.Real):
         return f"{float(value):z.4g}".replace("inf", "∞")

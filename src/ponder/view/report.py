@@ -3,19 +3,18 @@
 import base64
 import html
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from importlib import resources
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ponder.view import findings
+from ponder.view.markup import document, escape, table, tag
 from ponder.view.results import Results, numbers, setting_text, settings_text
-from ponder.view.standings import SOLVERS_MEASURES, Record, estimate, league, title, verdicts
-from ponder.view.text import count, printable
+from ponder.view.standings import SOLVERS_MEASURES, Record, estimate, league, losses, title, verdicts
+from ponder.view.text import count, rounded, tallies
 
 PLOTS = ("score", "differences", "outcomes", "effort")
 FILE_NAMES = ("report.html", *(f"{plot}.{kind}" for plot in PLOTS for kind in ("svg", "png")))
 MOST_ROWS, MOST_OUTCOMES_IN_A_ROW, MOST_VALUES, MOST_OPEN_VERDICTS = 2000, 6, 6, 10
-POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 REPLAYS = "replays.html"
 
 
@@ -48,15 +47,8 @@ def render(
     plots = Plots(world, results)
     files = plots.files()
     heading = f"{world}: {count(len(results.agents), 'agent')}" + " compared" * (len(results.agents) > 1)
-    page = [
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
-        _tag("title", heading),
-        f"<style>\n{resources.files('ponder.view').joinpath('report.css').read_text('utf-8')}</style>",
-        "</head>\n<body>",
-        _tag("h1", heading),
-        _tag("p", _experiment(results), "note"),
+    body = [
+        tag("p", _experiment(results), "note"),
         *_summary(results),
         *_effort(results, files),  # first, as solvers often all succeed
         *_scores(results, files, len(plots.panels), plots.all_panels),
@@ -67,9 +59,8 @@ def render(
         *_replays(results, links or {}),
         *_method(results, command),
         *_all_numbers(results),
-        "</body>\n</html>\n",
     ]
-    return {"report.html": "\n".join(page).encode(), **files}
+    return {"report.html": document(heading, body), **files}
 
 
 def _experiment(results: Results) -> str:
@@ -95,7 +86,7 @@ def _summary(results: Results) -> Iterator[str]:
     if not results.overall:
         return
     if headline := findings.headline(results):
-        yield _tag("p", headline, "headline")
+        yield tag("p", headline, "headline")
     measures = [name for name in SOLVERS_MEASURES if results.has(name)]
     rows = [
         [title(record), *_estimate(record, "%" if results.are_rates else None), *_means(record, measures)]
@@ -106,21 +97,21 @@ def _summary(results: Results) -> Iterator[str]:
     heading, *rows = (
         league(results.overall) if is_match else [["agent", score, "95% interval", *measures], *rows]
     )
-    yield _table(heading, rows)
+    yield table(heading, rows)
     if lines := verdicts(results.overall):
-        items = (_tag("li", line.strip(), "aside" if line.startswith("  ") else "") for line in lines)
+        items = (tag("li", line.strip(), "aside" if line.startswith("  ") else "") for line in lines)
         state = " open" * (len(lines) <= MOST_OPEN_VERDICTS)
-        yield f"<details{state}>{_tag('summary', 'Pair by pair')}<ul>{''.join(items)}</ul></details>"
+        yield f"<details{state}>{tag('summary', 'Pair by pair')}<ul>{''.join(items)}</ul></details>"
 
 
 def _scores(results: Results, files: Mapping[str, bytes], panels: int, all_panels: int) -> Iterator[str]:
-    yield _tag("h2", _score_name(results).capitalize())
+    yield tag("h2", _score_name(results).capitalize())
     note = "Bands and bars are 95% intervals. They can overlap even where one agent is clearly better."
     if panels < all_panels:
         note += (
             f" The plots show {panels} of the {all_panels:,} combinations of {', '.join(results.swept[1:])}."
         )
-    yield _tag("p", note, "note")
+    yield tag("p", note, "note")
     yield _image(files["score.svg"], f"Each agent's {_score_name(results)}")
 
 
@@ -128,75 +119,73 @@ def _differences(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
     if "differences.svg" not in files:
         return
     baseline = results.agents[results.baseline]["agent"]
-    yield _tag("h2", "Paired differences")
+    yield tag("h2", "Paired differences")
     note = f"Above zero is better than {baseline}. A gap whose interval holds zero is within noise."
-    yield _tag("p", note, "note")
+    yield tag("p", note, "note")
     yield _image(files["differences.svg"], f"Each agent's difference from {baseline}")
     if results.swept:
         rows = [
             [title(agent), *(f"{each:,}" for each in rest)] for agent, *rest in findings.point_counts(results)
         ]
-        yield _tag("p", f"At how many of the sweep's {len(results.points):,} points each agent is:", "note")
-        yield _table(["agent", f"ahead of {baseline}", "within noise", "behind"], rows)
+        yield tag("p", f"At how many of the sweep's {len(results.points):,} points each agent is:", "note")
+        yield table(["agent", f"ahead of {baseline}", "within noise", "behind"], rows)
 
 
 def _outcomes(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
-    yield _tag("h2", "Outcomes")
-    yield _tag("p", f"How the trials ended{', over all points' * bool(results.swept)}.", "note")
+    yield tag("h2", "Outcomes")
+    yield tag("p", f"How the trials ended{', over all points' * bool(results.swept)}.", "note")
     yield _image(files["outcomes.svg"], "The share of each outcome, for each agent")
 
 
 def _effort(results: Results, files: Mapping[str, bytes]) -> Iterator[str]:
     if "effort.svg" in files:
-        yield _tag("h2", "Effort")
-        yield _tag("p", "Means over the trials, with 95% intervals. Less is better.", "note")
+        yield tag("h2", "Effort")
+        yield tag("p", "Means over the trials, with 95% intervals. Less is better.", "note")
         yield _image(files["effort.svg"], "Each solver's effort")
 
 
 def _key(labels: Mapping[str, str]) -> Iterator[str]:
     if labels:
-        items = "".join(_tag("li", f"{label} is {text}") for text, label in labels.items())
-        yield f"<details open>{_tag('summary', 'Names shortened in the plots')}"
+        items = "".join(tag("li", f"{label} is {text}") for text, label in labels.items())
+        yield f"<details open>{tag('summary', 'Names shortened in the plots')}"
         yield f'<ul class="note">{items}</ul></details>'
 
 
 def _avoidable_losses(results: Results) -> Iterator[str]:
     if not (results.has("could_win") and results.are_rates):
         return
-    yield _tag("h2", "Avoidable losses")
-    yield _tag(
-        "p", "A loss was avoidable if an agent that knew the future could have won that trial.", "note"
-    )
+    yield tag("h2", "Avoidable losses")
+    yield tag("p", "A loss was avoidable if an agent that knew the future could have won that trial.", "note")
     rows = []
     for at, agent in enumerate(results.agents):
-        total, avoidable = findings.losses(results.of(at))
+        total, avoidable = losses(results.of(at))
         share = f"{avoidable / total:.1%}" if total else "-"
         rows.append([title(agent), f"{total:,}", f"{total - avoidable:,}", f"{avoidable:,}", share])
-    yield _table(["agent", "losses", "hopeless", "avoidable", "share avoidable"], rows)
+    yield table(["agent", "losses", "hopeless", "avoidable", "share avoidable"], rows)
 
 
 def _replays(results: Results, links: Mapping[str, Link]) -> Iterator[str]:
     telling = [findings.most_telling(results.of(at)) for at in range(len(results.agents))]
     if any(telling):
-        yield _tag("h2", "Losses to replay")
+        yield tag("h2", "Losses to replay")
         note = "For each agent, a trial in which it fell furthest short of the best known."
         if any(each.scene for each in links.values()):
             note += " A replay is that trial played again, to the same score in as many steps."
-        yield _tag("p", note, "note")
+        yield tag("p", note, "note")
     for record in filter(None, telling):
         loss = record["telling_loss"]
         where = f" at {settings_text(record, results.swept)}" if results.swept else ""
         story = f", trial {loss['trial']}{where}: {loss['outcome']}"
-        story += "." if results.are_rates else f", scoring {_number(loss['score'])}."
+        story += "." if results.are_rates else f", scoring {rounded(loss['score'])}."
         if None not in (loss["best"], loss["score"]) and loss["best"] > loss["score"]:
-            feat = "won it" if results.are_rates else f"scored {_number(loss['best'])}"
+            feat = "won it" if results.are_rates else f"scored {rounded(loss['best'])}"
             story += f" {loss['rival']} {feat}." if loss["rival"] else f" It could have {feat}."
         scene, remark = links.get(record["agent"], Link(None))
         link = f' <a href="{REPLAYS}#{scene}">Watch the replay</a>' if scene else ""
-        yield f"<p>{_tag('b', record['agent'])}{_escape(story)}{link}</p>"
+        yield f"<p>{tag('b', record['agent'])}{escape(story)}{link}</p>"
         if remark:
-            yield _tag("p", remark, "note")
-        yield _tag("pre", loss["command"])
+            yield tag("p", remark, "note")
+        yield tag("pre", loss["command"])
 
 
 def _method(results: Results, command: str) -> Iterator[str]:
@@ -207,15 +196,15 @@ def _method(results: Results, command: str) -> Iterator[str]:
         if is_match
         else "Every agent met the same trials"
     )
-    yield _tag("h2", "Method")
-    yield _tag(
+    yield tag("h2", "Method")
+    yield tag(
         "p",
         f"{meeting}, and gaps are taken trial by trial. The 95% intervals are {kind}. "
         "Each holds on its own: among many pairs and points, one in twenty will seem to differ by chance.",
     )
     if command:
-        yield _tag("p", "To repeat the experiment with Ponder:")
-        yield _tag("pre", command)
+        yield tag("p", "To repeat the experiment with Ponder:")
+        yield tag("pre", command)
 
 
 def _all_numbers(results: Results) -> Iterator[str]:
@@ -237,10 +226,10 @@ def _all_numbers(results: Results) -> Iterator[str]:
         for record in point
     ]
     scores = [_score_name(results), "95% interval", f"gap to {baseline}", "95% interval"]
-    yield f"<details>{_tag('summary', 'All the numbers')}"
+    yield f"<details>{tag('summary', 'All the numbers')}"
     if stride > 1:
-        yield _tag("p", f"One point in {stride} is listed, to keep within {MOST_ROWS:,} rows.", "note")
-    yield _table(["agent", *results.swept, "trials", *scores, *measures, "outcomes"], rows)
+        yield tag("p", f"One point in {stride} is listed, to keep within {MOST_ROWS:,} rows.", "note")
+    yield table(["agent", *results.swept, "trials", *scores, *measures, "outcomes"], rows)
     yield "</details>"
 
 
@@ -254,37 +243,15 @@ def _estimate(summary: Record | None, percent: str | None) -> tuple[str, str]:
 
 
 def _means(record: Record, measures: Sequence[str]) -> list[str]:
-    return [_number(numbers(record["measures"].get(name))[0]) for name in measures]
-
-
-def _number(value: float | None) -> str:
-    if value is None or math.isnan(value):
-        return "-"
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return [rounded(numbers(record["measures"].get(name))[0]) for name in measures]
 
 
 def _commonest(outcomes: Mapping[str, int]) -> str:
     ranked = sorted(outcomes.items(), key=lambda item: -item[1])
-    listed = [f"{name} {number:,}" for name, number in ranked[:MOST_OUTCOMES_IN_A_ROW]]
     rest = sum(number for _, number in ranked[MOST_OUTCOMES_IN_A_ROW:])
-    return ", ".join(listed) + f", others {rest:,}" * bool(rest)
-
-
-def _escape(text: str) -> str:
-    return html.escape(text if text.isprintable() else printable(text))
-
-
-def _tag(name: str, text: str, kind: str = "") -> str:
-    opening = f'{name} class="{kind}"' if kind else name
-    return f"<{opening}>{_escape(text)}</{name}>"
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [[_tag("th", each) for each in headings], *([_tag("td", each) for each in row] for row in rows)]
-    body = "\n".join(f"<tr>{''.join(line)}</tr>" for line in lines)
-    return f'<div class="wide"><table>\n{body}\n</table></div>'
+    return tallies(dict(ranked[:MOST_OUTCOMES_IN_A_ROW])) + f", others {rest:,}" * bool(rest)
 
 
 def _image(svg: bytes, description: str) -> str:
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-    return f'<div class="wide"><img alt="{_escape(description)}" src="{source}"></div>'
+    return f'<div class="wide"><img alt="{escape(description)}" src="{source}"></div>'

@@ -3,9 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from ponder.view.text import count
+from ponder.view.text import aligned, count, rounded, tallies
 
 Record = Mapping[str, Any]
 MOST_AGENTS_FOR_ALL_PAIRS = 4
@@ -14,6 +14,11 @@ SOLVERS_MEASURES = {
     "expanded": "expands fewer states",
     "seconds": "takes fewer seconds",
 }
+
+
+class Losses(NamedTuple):
+    total: int
+    avoidable: int
 
 
 def describe(
@@ -45,7 +50,7 @@ def _sweep(records: Sequence[Record], agents: int, swept: Sequence[str]) -> str:
                 "",
             ]
         )
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def league(records: Sequence[Record]) -> list[list[str]]:
@@ -66,7 +71,7 @@ def _table(records: Sequence[Record]) -> str:
         remark = f"\nUp to {unfinished:,} of an agent's games were unfinished, and count as ties." * bool(
             unfinished
         )
-        return _aligned([[*row, ""] for row in league(records)]) + remark
+        return aligned([[*row, ""] for row in league(records)]) + remark
     measures = [name for name in SOLVERS_MEASURES if any(name in each["measures"] for each in records)]
     are_rates = all(each["is_rate"] for each in records)
     rows = [
@@ -77,18 +82,9 @@ def _table(records: Sequence[Record]) -> str:
         others = [record["measures"].get(name, {}).get("mean", math.nan) for name in measures] or [
             record["seconds"]
         ]
-        outcomes = ", ".join(f"{name} {number:,}" for name, number in record["outcomes"].items())
-        rows.append([title(record), mean, interval, *map(_rounded, others), outcomes])
-    return _aligned(rows)
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    """The first and last columns to the left, and the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]]).rstrip()
-        for row in rows
-    )
+        outcomes = tallies(record["outcomes"])
+        rows.append([title(record), mean, interval, *map(rounded, others), outcomes])
+    return aligned(rows)
 
 
 def title(record: Record) -> str:
@@ -110,12 +106,24 @@ def verdicts(records: Sequence[Record]) -> list[str]:
     ]
 
 
+def losses(records: Sequence[Record]) -> Losses:
+    """A win is a trial that could be won, so the avoidable losses are the rest of those trials."""
+    trials = wins = winnable = 0
+    for record in records:
+        won = round(record["mean"] * record["trials"])
+        could_win = record["measures"].get("could_win")
+        trials, wins = trials + record["trials"], wins + won
+        winnable += (
+            round(could_win["mean"] * could_win["trials"]) if could_win and could_win["trials"] else won
+        )
+    return Losses(trials - wins, max(winnable - wins, 0))
+
+
 def _avoidable(records: Sequence[Record]) -> Iterator[str]:
     for record in records:
-        if "could_win" in record["measures"] and (lost := round(record["trials"] * (1 - record["mean"]))):
-            hopeless = round(record["trials"] * (1 - record["measures"]["could_win"]["mean"]))
-            losses = count(lost, "trial")
-            yield f"{record['agent']} lost {losses}, of which {lost - hopeless:,} could have been won."
+        if "could_win" in record["measures"] and (lost := losses([record])).total:
+            trials = count(lost.total, "trial")
+            yield f"{record['agent']} lost {trials}, of which {lost.avoidable:,} could have been won."
 
 
 def _verdict(first: Record, second: Record) -> str:
@@ -145,12 +153,9 @@ def estimate(mean: float, interval: Sequence[float], percent: str | None) -> tup
     """A mean and its interval, with as many decimals as the interval can bear. `percent` is a rate's unit."""
     mean, low, high = (each * (1 if percent is None else 100) for each in (mean, *interval))
     if not math.isfinite(high - low):
-        return _rounded(mean) + (percent or ""), "none"
-    decimals = (
-        min(max(1 - math.floor(math.log10((high - low) / 2)), 0), 6) if high > low else 0 + 2 * (mean % 1 > 0)
-    )
+        return rounded(mean) + (percent or ""), "none"
+    if high > low:
+        decimals = min(max(1 - math.floor(math.log10((high - low) / 2)), 0), 6)
+    else:
+        decimals = 2 if mean % 1 else 0
     return f"{mean:z,.{decimals}f}{percent or ''}", f"{low:z,.{decimals}f} to {high:z,.{decimals}f}"
-
-
-def _rounded(number: float) -> str:
-    return "-" if math.isnan(number) else f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"

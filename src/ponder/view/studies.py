@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ponder.view.learning import Curve
-from ponder.view.standings import Record, _aligned, estimate
-from ponder.view.text import count, printable
+from ponder.view.standings import Record, estimate
+from ponder.view.text import aligned, count, printable
 
 MOST_OUTCOMES = 4
 
@@ -31,7 +31,7 @@ def _means(record: Record, outcomes: Sequence[str]) -> str:
     rows = [
         [f"  {name}", *_cells(each["mean"], each, unit)] for name, each, unit in _measures(record, outcomes)
     ]
-    return f"{record['arm']}:\n{_aligned(rows)}"
+    return f"{record['arm']}:\n{aligned(rows)}"
 
 
 def _verdict(arm: str, other: str, gaps: Record, outcomes: Sequence[str]) -> str:
@@ -43,7 +43,7 @@ def _verdict(arm: str, other: str, gaps: Record, outcomes: Sequence[str]) -> str
         ]
         for name, gap, unit in _measures(gaps, outcomes)
     ]
-    return f"{arm} less {other}, seed by seed:\n{_aligned(rows)}"
+    return f"{arm} less {other}, seed by seed:\n{aligned(rows)}"
 
 
 def _cells(value: float, within: Record, unit: str | None) -> tuple[str, str]:

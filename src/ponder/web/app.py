@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import mimetypes
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,8 @@ MOST_REQUEST_BYTES = MOST_UPLOAD_BYTES * 4 // 3 + 2**20  # a file comes as Base6
 
 
 def app_for(offers: Offers) -> ASGIApp:
+    for suffix, kind in (".js", "text/javascript"), (".css", "text/css"):
+        mimetypes.add_type(kind, suffix)  # Windows's registry may say text/plain, which a browser refuses
     # The worlds are imported while the browser is still loading the page.
     jobs, catalog = Jobs(), workers.start(offers.describe)
 

@@ -6,8 +6,8 @@ import threading
 from collections import OrderedDict
 from typing import Any, TypeVar
 
-from ponder.arena.contestants import DEFAULT
 from ponder.arena.playing import Session
+from ponder.arena.problems import DEFAULT
 from ponder.arena.seeds import settle_seed
 from ponder.core.errors import InputError, unknown
 from ponder.core.game import starts_from_seed

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -10,8 +11,8 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from ponder.core import progress, workers
-from ponder.core.errors import PonderError
 from ponder.core.user_code import describe_error
+from ponder.web.interrupting import interruptible
 
 MOST_JOBS, MOST_SECONDS = 16, 300
 TICK, PATIENCE = 0.1, 1.0  # seconds: between reports, and for cancelled work to end tidily
@@ -33,18 +34,17 @@ class Jobs:
             return
         lines, tasks = deque[bytes](), list[Callable[[], str]]()
         loop, ended, started = asyncio.get_running_loop(), asyncio.Event(), time.monotonic()
-        deadline = float("inf")
+        deadline, is_stopped = float("inf"), threading.Event()
 
         def attempt() -> None:
             progress.divert(tasks)
             try:
-                work(lambda event: lines.append(_line(event)))
+                with interruptible(is_stopped):
+                    work(lambda event: lines.append(_line(event)))
             except CancelledError:
                 lines.append(_line({"cancelled": True}))
             except (Exception, SystemExit) as error:
-                lines.append(
-                    _line({"error": str(error) if isinstance(error, PonderError) else describe_error(error)})
-                )
+                lines.append(_line({"error": describe_error(error)}))
             loop.call_soon_threadsafe(ended.set)
 
         def stop() -> None:
@@ -53,6 +53,7 @@ class Jobs:
             pool.close()
 
         with ExitStack() as pool:
+            pool.callback(is_stopped.set)
             pool.enter_context(workers.pool(1))(attempt)
             self._stoppers[name] = stop
             try:
@@ -63,7 +64,7 @@ class Jobs:
                     if now > started + MOST_SECONDS and now + PATIENCE < deadline:
                         lines.append(_line({"error": f"This was stopped at the limit of {MOST_SECONDS} s."}))
                         stop()
-                    if now > deadline:  # code that cannot be interrupted, such as an agent's endless loop
+                    if now > deadline:  # code that cannot be interrupted, such as an agent's long sleep
                         lines.append(_line({"cancelled": True, "abandoned": True}))
                         ended.set()
                     yield _drained(lines) + _line({"progress": doing})

@@ -3,6 +3,7 @@
 import base64
 import binascii
 import inspect
+import os
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 PLAIN_VALUE = re.compile(
     r"[\w+-]{0,40}(\.\d{0,20}(e[+-]?\d+)?)?", re.ASCII
 )  # a number or a word, and no file
+MARK = re.compile(r"[^\w\s.,#+-]")
+PATH_LIKE = re.compile(r"(?<!\S )/|/(?! \S)|[\\:~]|(^|/)\s*\.{1,2}\s*(/|$)|\w\.[a-z]\w{0,11}\s*$")
+"""A separator other than the ` / ` between rows, a drive, a home, a way up, or a suffix."""
+USE_SET = "Use --set with ponder serve."
 CHOSEN_OTHERWISE = ("seed", "level")
 LONGEST_SETTING = 2000
 
@@ -36,10 +41,25 @@ class Offer:
     def may_change(self, setting: Setting) -> bool:
         """A user's game might open a file that one of its text fields names."""
         value = self.settings.get(setting.name, setting.default)
-        is_text = setting.help == "str" or not _is_numbers(
-            literal(value) if isinstance(value, str) else value
-        )
-        return not (self.is_users and is_text)
+        if not self.is_users:
+            return True
+        if self.is_text(setting):
+            return isinstance(value, str) and not _may_name_a_file(value)
+        return _is_numbers(literal(value) if isinstance(value, str) else value)
+
+    def is_text(self, setting: Setting) -> bool:
+        return setting.help == "str" or isinstance(setting.default, str)
+
+    def require_harmless(self, setting: Setting, text: str) -> None:
+        if not self.is_users:
+            return
+        if not (self.may_change(setting) and self.is_text(setting)):
+            if not (self.may_change(setting) and _is_numbers(_value_of(text))):
+                raise InputError(f"The page can give {setting.name} only numbers. {USE_SET}")
+        elif _may_name_a_file(text):
+            raise InputError(f"The page cannot give {setting.name} text that might name a file. {USE_SET}")
+        elif marks := set(MARK.findall(text)) - set(self.settings.get(setting.name, setting.default)):
+            raise InputError(f"The page cannot add {min(marks)} to {setting.name}. {USE_SET}")
 
 
 class Offers:
@@ -82,10 +102,7 @@ class Offers:
             text = asked[setting.name]
             if len(text) > LONGEST_SETTING:
                 raise InputError(f"{setting.name} may have {LONGEST_SETTING:,} characters at most.")
-            if not offer.may_change(setting) or (offer.is_users and not _is_numbers(_value_of(text))):
-                raise InputError(
-                    f"The page can give {setting.name} only numbers. Use --set with ponder serve."
-                )
+            offer.require_harmless(setting, text)
         settings = {**offer.settings, **asked}
         if upload is None:
             return Stage(offer.world, settings, seed, map or offer.source)
@@ -95,7 +112,8 @@ class Offers:
 
     def entry(self, world: "World", text: str) -> "Entry":
         """A built-in agent with plain options, or one from the command line as it stands there."""
-        from ponder.arena.contestants import DEFAULT, Entry, names_for
+        from ponder.arena.contestants import Entry, names_for
+        from ponder.arena.problems import DEFAULT
 
         if text in (own := {_label(each): each for each in self._agents}):
             return Entry(own[text])
@@ -116,8 +134,9 @@ class Offers:
 
     def _described(self, offer: Offer) -> dict[str, Any]:
         from ponder.agents.catalog import SOLVERS
-        from ponder.arena.contestants import DEFAULT, agents_of, default_of, names_for
+        from ponder.arena.contestants import agents_of, default_of, names_for
         from ponder.arena.deciders import DECIDERS, options_of
+        from ponder.arena.problems import DEFAULT
 
         world, kinds = offer.world, agents_of(offer.world)
 
@@ -154,12 +173,16 @@ class Offers:
 
     def _require_file(self, agent: Any) -> None:
         from ponder.arena.contestants import FILE, Entry
-        from ponder.core.files import read_bytes
+        from ponder.core.files import read_bytes, user_path
 
         if file := FILE.fullmatch(str(agent)):
-            read_bytes(Path(file["path"]).expanduser())
+            read_bytes(user_path(file["path"]))
         elif isinstance(agent, str) and not Entry(agent).policy:
             raise InputError(f"{agent} is no file.py and no policy. The built-in agents are offered anyway.")
+
+
+def _may_name_a_file(text: str) -> bool:
+    return not text.strip() or bool(PATH_LIKE.search(text)) or os.path.lexists(text.strip())
 
 
 def _value_of(text: str) -> Any:
@@ -172,7 +195,7 @@ def _uploaded(make: Any, upload: Any) -> "Stage":
     with tempfile.TemporaryDirectory(prefix="ponder-") as folder:
         path = Path(folder, name)
         try:
-            path.write_bytes(base64.b64decode(str(upload["data"]), validate=True))
+            path.write_bytes(base64.b64decode(str(upload["data"]).encode("ascii", "replace"), validate=True))
             stage: Stage = make(str(path))
             stage.fixed_trials()  # reads the file, while it is there
         except binascii.Error:

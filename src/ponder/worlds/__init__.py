@@ -1,7 +1,8 @@
 """The built-in games. Each is imported when it is first used."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ponder.core import lazy
 
 if TYPE_CHECKING:
     from ponder.worlds.caves import Wampa, Wumpus
@@ -13,20 +14,15 @@ if TYPE_CHECKING:
     from ponder.worlds.tensor_wumpus import TensorWumpus
 
 __all__ = ["ConnectFour", "Game2048", "NPuzzle", "Ship", "Sokoban", "TensorWumpus", "Wampa", "Wumpus"]
-_FOLDERS = {
-    "ConnectFour": "connect4",
-    "Game2048": "game2048",
-    "NPuzzle": "npuzzle",
-    "Ship": "ship",
-    "Sokoban": "sokoban",
-    "TensorWumpus": "tensor_wumpus",
-    "Wampa": "caves",
-    "Wumpus": "caves",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _FOLDERS and name not in _FOLDERS.values():
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = importlib.import_module(f"{__name__}.{_FOLDERS.get(name, name)}")
-    return getattr(module, name) if name in _FOLDERS else module
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "caves": "caves Wampa Wumpus",
+        "connect4": "connect4 ConnectFour",
+        "game2048": "game2048 Game2048",
+        "npuzzle": "npuzzle NPuzzle",
+        "ship": "ship Ship",
+        "sokoban": "sokoban Sokoban",
+        "tensor_wumpus": "tensor_wumpus TensorWumpus",
+    },
+)

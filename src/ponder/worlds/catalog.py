@@ -34,7 +34,7 @@ USERS_MOST_STEPS = 100_000
 def find_world(name: Any) -> World:
     """A built-in world, the one that `file.py:Class` defines, or that of a class or a game."""
     if isinstance(name, type):
-        return world_of(name, {})
+        return _built_in_world(name) or world_of(name, {})
     if not isinstance(name, str | PathLike):
         return _world_of_one(name)
     name = str(name)
@@ -74,12 +74,18 @@ def world_of(cls: type, heuristics: dict[str, Heuristic]) -> World:
     return _declare(cls, build, [*map(setting_of, parameters_of(cls))], heuristics)
 
 
+def _built_in_world(cls: type) -> World | None:
+    for world in map(find_world, BUILT_IN if is_built_in(cls) else ()):
+        if world.episodes and type(world.episodes.game(resolve(world.settings, {}, ""))) is cls:
+            return world
+    return None
+
+
 def _world_of_one(game: Any) -> World:
     """A game that is built already has no settings left. One of a built-in world gets that world's agents."""
-    for world in map(find_world, BUILT_IN if is_built_in(type(game)) else ()):
-        if world.episodes and type(world.episodes.game(resolve(world.settings, {}, ""))) is type(game):
-            fixed = [replace(each, default=getattr(game, each.name)) for each in world.settings]
-            return replace(world, settings=fixed)
+    if world := _built_in_world(type(game)):
+        fixed = [replace(each, default=getattr(game, each.name)) for each in world.settings]
+        return replace(world, settings=fixed)
     return _declare(type(game), lambda settings: game, [], {})
 
 

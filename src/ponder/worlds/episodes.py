@@ -69,6 +69,8 @@ class Episodes:
     """In a world that deciders can play: one of them, with its options."""
     decider_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By decider: its options, where it is given no limit."""
+    unfit_deciders: tuple[str, ...] = ()
+    """Those that would refuse the game, and so are not offered."""
     opening: int | None = None
     """How many random moves begin a match's game. By default one, unless chance varies the games."""
     maps: Maps | None = None
@@ -81,6 +83,8 @@ class Episodes:
     """What the game's `measures(state)` says of an episode, as floats: their names and their true types."""
     verdict: Callable[[Mapping[str, Any]], str] = lambda measures: ""
     """Those, in a sentence."""
+    scores_success: bool = False
+    """Whether an episode scores 1 for success and 0 otherwise, so that a mean is a rate."""
     practice: Settings = field(default_factory=dict)
     """Settings that training adds, so that it never meets the trials of the exam."""
     exam: Settings = field(default_factory=dict)

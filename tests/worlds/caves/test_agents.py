@@ -11,6 +11,7 @@ from worlds.caves.test_inference import random_cave, wander
 
 import ponder
 from ponder.agents.players import Sensing
+from ponder.worlds.catalog import find_world
 from ponder.worlds.caves import Wampa, Wumpus, build
 from ponder.worlds.caves.agents.logic import Logic
 from ponder.worlds.caves.agents.utility import ExpectedUtility
@@ -144,3 +145,8 @@ def test_lookahead_comes_closer_to_the_best_policy_than_caution_does():
     agents = ["expected-utility:lookahead=64", "logic"]
     comparison = ponder.compare("wumpus", agents, trials=20_000, seed=1, settings={"size": "4x4"})
     assert comparison[agents[0]]["versus"]["logic"]["ci"][0] > 2
+
+
+def test_lookahead_takes_a_switch_or_a_count():
+    (option,) = find_world("wumpus").episodes.agents["expected-utility"].options
+    assert [option.parse(text) for text in ("true", "false", "1", "4")] == [256, 0, 1, 4]

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from ponder import GameError, InputError, PonderError
 from ponder.worlds.caves import Wampa, build
+from ponder.worlds.caves.agents.model_checker import make_player
 from ponder.worlds.caves.cave import contents
 from ponder.worlds.caves.course import S1, WampaWorld, run_game, visualize_world
-from ponder.worlds.caves.course.model_checking import make_player
 from ponder.worlds.caves.scenario_files import cave_to_scenario
 
 NONE = frozenset({()})

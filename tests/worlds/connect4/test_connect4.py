@@ -129,3 +129,8 @@ def test_a_finished_game_and_a_time_limit(ponder_):
     assert ponder_("solve", "connect4", "1212121", "--json").records[0]["score"] == -18
     ran = ponder_("solve", "connect4", "4", "--seconds", 0.05, "--json")
     assert (ran.status, ran.records[0]["status"], ran.records[0]["score"]) == (1, "limit", None)
+
+
+def test_a_limit_of_no_seconds_is_a_limit():
+    (solution,) = ponder.solve("connect4", "4453", seconds=0)
+    assert solution.record["status"] == "limit"

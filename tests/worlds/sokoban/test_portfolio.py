@@ -34,6 +34,11 @@ def courses(game):
     return Course(game.floor, start, end, pulls=False), Course(game.floor, end, start, pulls=True)
 
 
+def runner_of(game):
+    (player, boxes), floor = game.start(), game.floor
+    return portfolio.Runner(floor, Position(walk(floor, boxes, player)[1], boxes), Race(Limits(), 1))
+
+
 @pytest.fixture
 def xsokoban(data):
     return [Sokoban(entry.level) for entry in read_levels(data / "sokoban" / "sets" / "XSokoban_90.xsb")]
@@ -44,13 +49,22 @@ def xsokoban(data):
 def test_each_tactic_alone_against_brute_force(seed):
     game = Sokoban(random_level(seed))
     if game.is_sound:
-        is_solvable, (player, boxes) = least(game.level, 0) is not None, game.start()
-        runner = portfolio.Runner(
-            game.floor, Position(walk(game.floor, boxes, player)[1], boxes), Race(Limits(), 1)
-        )
+        is_solvable = least(game.level, 0) is not None
         for each in [PLANLESS, *(attempt(number, seed % 2) for number in range(seed % 50, seed % 50 + 6))]:
-            plan = runner.run(iter([each._replace(nodes=10**6)]))
+            plan = runner_of(game).run(iter([each._replace(nodes=10**6)]))
             assert solves(game, plan) if is_solvable else plan.status == "unsolvable"
+
+
+@pytest.mark.parametrize("pulls", [False, True])
+def test_two_searches_that_fail_alone_meet_halfway(xsokoban, pulls):
+    game, met = xsokoban[0], 0
+    for nodes in range(2, 40):
+        tries = [PLANLESS._replace(pulls=each, nodes=nodes) for each in (pulls, not pulls)]
+        if all(runner_of(game).run(iter([each])).status == "limit" for each in tries):
+            plan = runner_of(game).run(iter(tries))
+            assert plan.status == "limit" or solves(game, plan)
+            met += plan.status == "solved"
+    assert met
 
 
 @settings(max_examples=60)
@@ -72,6 +86,12 @@ def test_no_solvable_position_of_a_small_level_is_called_dead(seed):
         distinct = {(each.player, *each.boxes): each for each in alive}.values()
         for course in courses(game):
             assert not any(found_dead(course, list(distinct)))
+            course.deadlocks.use_triples()
+            assert not any(found_dead(course, list(distinct)))
+        if len(game.level.boxes) == 3:  # then the table of triples knows all
+            forward, dead = courses(game)[0], [Position(p, np.array(boxes)) for p, *boxes in earlier]
+            forward.deadlocks.use_triples()
+            assert not dead or all(found_dead(forward, dead))
 
 
 def found_dead(course, positions):
@@ -106,6 +126,9 @@ def test_no_position_on_a_known_solution_is_called_dead(data):
             assert not is_frozen_off_goal(game.floor, after.boxes, box)
         for course in courses(game):
             assert not any(found_dead(course, pushed)), (row["set"], row["level"], course.pulls)
+            if game.floor.wall < 100:  # larger tables take long
+                course.deadlocks.use_triples()
+                assert not any(found_dead(course, pushed)), (row["set"], row["level"], course.pulls)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_splitting_twice_is_harmless(tmp_path):
 def test_one_clash_stops_everything(tmp_path):
     path = collection(tmp_path, "a", "b")
     (tmp_path / "002-b.xsb").write_text("mine")
-    with pytest.raises(InputError, match=r"002-b\.xsb: exists with other content"):
+    with pytest.raises(InputError, match=r"002-b\.xsb holds something else"):
         split(path, tmp_path)
     assert (tmp_path / "002-b.xsb").read_text() == "mine"
     assert not (tmp_path / "001-a.xsb").exists()

@@ -37,7 +37,7 @@ from ponder.agents.expectimax.ratings import (
     with_choice,
 )
 from ponder.agents.expectimax.reader import RatingReader
-from ponder.agents.expectimax.value_iteration import solve_whole_game
+from ponder.agents.expectimax.value_iteration import Solution, lasting_solution, solve_whole_game
 from ponder.agents.survey import Traits, survey
 from ponder.agents.transpositions import Table, new_table
 from ponder.agents.treetop import note_top
@@ -114,20 +114,25 @@ class Expectimax(Decider):
         vars(fitted)["has_rival"] = players == 2
         return fitted
 
-    def memory(self, game: Any, state: Any) -> Table:
+    def memory(self, game: Any, state: Any) -> tuple[Table, Solution]:
         # The clock cannot interrupt the table as it grows, so a short search must keep it small.
-        return new_table((state, PROOF), int(min(self.most_seconds * TABLE_BYTES_A_SECOND, TABLE_BYTES)))
+        most_bytes = int(min(self.most_seconds * TABLE_BYTES_A_SECOND, TABLE_BYTES))
+        return new_table((state, PROOF), most_bytes), lasting_solution(state)
 
-    def search(self, game: Any, state: Any, memory: Table, turn: Turn) -> Findings:
+    def search(self, game: Any, state: Any, memory: tuple[Table, Solution], turn: Turn) -> Findings:
+        table, solution = memory
+        if turn.is_first:
+            solution.solved_for.clear()
         me, cutoff, seen = int(game.player(state)), self.least_likelihood, nothing_seen()
-        lookahead = Lookahead(game, self.heuristic, cutoff, me, self.has_rival, memory, turn.budget, seen)
+        lookahead = Lookahead(game, self.heuristic, cutoff, me, self.has_rival, table, turn.budget, seen)
         lookahead.forget(state)
         root = Root(lookahead, state, vector((0.0, 0, 0)), vector(0))
 
         is_unlimited, last, most_nodes = self.is_unlimited, self.last_depth, self.most_nodes
         is_deepening = self.most_seconds < inf or most_nodes < inf
         depth, reached, rating, cost = 1, 0, no_choice(MINE), 0
-        while True:  # the first search is one move deep, so that even one cut short has an answer
+        node = solution.node_of(state, me)
+        while node < 0:  # the first search is one move deep, so that even one cut short has an answer
             before = root.nodes()
             found = root.choose(depth, LONG_GAME if is_unlimited else DEEPEST)
             if seen[IS_ABANDONED]:
@@ -140,13 +145,16 @@ class Expectimax(Decider):
                 root.extend_line(depth)  # there will be no time for it later
             depth = depth + 1 if is_deepening else last
 
-        value, is_exact, is_whole = rating.value, rating.height < NEVER, False
         if seen[IS_ABANDONED] and not turn.budget.is_spent() and not is_deepening:
             if not is_unlimited:
                 raise GameError(TOO_DEEP)
-            if is_whole := solve_whole_game(lookahead, state, root.options, root.line):
-                value, bound, _ = root.options[root.line[0]]
-                is_exact = bound == EXACT
+            solve_whole_game(lookahead, state, solution)
+            node = solution.node_of(state, me)
+        value, is_exact, is_whole = rating.value, rating.height < NEVER, node >= 0
+        if is_whole:
+            solution.describe(node, root.options, root.line)
+            value, bound, _ = root.options[root.line[0]]
+            is_exact = bound == EXACT
         if turn.wants_line and not is_whole:
             root.extend_line(reached)
         findings = root.findings(value, is_exact, 0 if is_whole else min(reached, rating.height))

@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from ponder.agents.components import Components, components_of
+from ponder.agents.components import components_of
 from ponder.agents.decider import ESTIMATE, EXACT
 from ponder.agents.expectimax.lookahead import Lookahead
 from ponder.agents.expectimax.ratings import MINE
-from ponder.agents.game_graph import Graph, graph_of
+from ponder.agents.game_graph import Graph, graph_of, lasting_graph
 from ponder.agents.outcomes import checked, require_certainty
-from ponder.agents.search import ROOT
 from ponder.core.errors import GameError
 from ponder.core.game import CHANCE
+from ponder.core.values import same
 from ponder.native.budget import Budget
-from ponder.native.containers import bytes_each, vector
+from ponder.native.containers import bytes_each, fill, lasting_vector, vector
 
 NOBODY = 0  # beside MINE and THEIRS: chance is to move, or the game is over
-MOST_BYTES, BYTES_BESIDE_STATE = 2**31, 200
+MOST_BYTES, BYTES_BESIDE_STATE = 2**31, 280
 SETTLED, EQUAL = 1e-14, 1e-9  # as shares of the largest score
 MOST_SWEEPS_UNPROVED = 1000  # unlike bounds, estimates may swing for ever
 TOO_LARGE = "The game has too many positions to search to its end. Give Expectimax a depth, or a time limit."
@@ -30,10 +30,13 @@ TOO_LARGE = "The game has too many positions to search to its end. Give Expectim
 
 @dataclass(frozen=True)
 class Solution:
+    """It lasts from move to move, so that a game is solved once."""
+
     graph: Graph
-    components: Components
-    budget: Budget
-    scale: float
+    solved_for: list[int]
+    """The player whose values these are. It is empty until they are settled."""
+    scale: list[float]
+    """One number: the largest score, in size."""
     sides: list[int]
     """This and the rest are by node."""
     lows: list[float]
@@ -42,26 +45,27 @@ class Solution:
     steps: list[float]
     """How soon the game can end under best play, with luck."""
 
-    def solve(self) -> None:
+    def solve(self, budget: Budget) -> None:
         """Only positions on a cycle together need sweeping together."""
-        nodes = self.components.nodes
-        for component in range(self.components.count()):
-            span = self.components.span(component)
-            if self.steps[nodes[span.start]] == 0 or self.budget.is_spent():
+        components = components_of(self.graph)
+        nodes = components.nodes
+        for component in range(components.count()):
+            span = components.span(component)
+            if self.steps[nodes[span.start]] == 0 or budget.is_spent():
                 continue
-            self.settle(span, self.lows, inf)
-            self.settle(span, self.highs, inf)
+            self.settle(nodes, span, self.lows, inf, budget)
+            self.settle(nodes, span, self.highs, inf, budget)
             for at in span:
                 self.values[nodes[at]] = min(max(self.lows[nodes[at]], 0.0), self.highs[nodes[at]])
-            self.settle(span, self.values, MOST_SWEEPS_UNPROVED)
-            self.count_steps(span)
+            self.settle(nodes, span, self.values, MOST_SWEEPS_UNPROVED, budget)
+            self.count_steps(nodes, span, budget)
 
-    def settle(self, span: range, values: list[float], most_sweeps: float) -> None:
+    def settle(self, nodes: list[int], span: range, values: list[float], most: float, budget: Budget) -> None:
         change, sweeps = inf, 0
-        while change > SETTLED * self.scale and sweeps < most_sweeps and not self.budget.is_spent():
+        while change > SETTLED * self.scale[0] and sweeps < most and not budget.is_spent():
             change, sweeps = 0.0, sweeps + 1
             for at in span:
-                node = self.components.nodes[at]
+                node = nodes[at]
                 value = self.backed_up(node, values)
                 change, values[node] = max(change, abs(value - values[node])), value
 
@@ -76,13 +80,13 @@ class Solution:
                 value = max(value, after) if side == MINE else min(value, after)
         return value
 
-    def count_steps(self, span: range) -> None:
+    def count_steps(self, nodes: list[int], span: range, budget: Budget) -> None:
         """Otherwise a move that only waits looks as good as the win that it puts off."""
         is_changed = True
-        while is_changed and not self.budget.is_spent():
+        while is_changed and not budget.is_spent():
             is_changed = False
             for at in span:
-                node = self.components.nodes[at]
+                node = nodes[at]
                 steps = 1 + self.steps[self.graph.targets[self.expected_move(node)]]
                 if steps < self.steps[node]:
                     self.steps[node], is_changed = steps, True
@@ -93,47 +97,72 @@ class Solution:
         hurry, choice, soonest = -1 if side * best < 0 else 1, -1, inf
         for move in graph.moves(node):
             target = graph.targets[move]
-            is_best = graph.chances[move] > 0 and side * (best - self.values[target]) <= EQUAL * self.scale
+            is_best = graph.chances[move] > 0 and side * (best - self.values[target]) <= EQUAL * self.scale[0]
             if is_best and (choice < 0 or hurry * self.steps[target] < soonest):
                 choice, soonest = move, hurry * self.steps[target]
         return choice
 
     def option(self, node: int) -> tuple[float, int, int]:
-        is_proved = self.highs[node] - self.lows[node] <= EQUAL * self.scale
+        is_proved = self.highs[node] - self.lows[node] <= EQUAL * self.scale[0]
         return self.values[node], EXACT if is_proved else ESTIMATE, 1
 
+    def node_of(self, state: Any, player: int) -> int:
+        """Where a position is, if it has been solved for that player, or else -1."""
+        if len(self.solved_for) and self.solved_for[0] == player:
+            for node in range(len(self.graph.states)):
+                if same(self.graph.states[node], state):
+                    return node
+        return -1
 
-def solve_whole_game(
-    lookahead: Lookahead, root: Any, options: list[tuple[float, int, int]], line: list[int]
-) -> bool:
-    """Fills in the root's options and line, unless time runs out. The chosen option has the root's value."""
-    budget, most_states = lookahead.budget, MOST_BYTES // (bytes_each(vector(root)) + BYTES_BESIDE_STATE)
+    def describe(self, root: int, options: list[tuple[float, int, int]], line: list[int]) -> None:
+        """Fill in a position's options and line. The chosen option has the position's value."""
+        graph, node = self.graph, root
+        options.clear()
+        for move in graph.moves(root):
+            options.append(self.option(graph.targets[move]))
+        line.clear()
+        while self.sides[node] != NOBODY and (not line or self.steps[node] < inf):
+            move = self.expected_move(node)
+            line.append(move - graph.firsts[node])
+            node = graph.targets[move]
+        options[line[0]] = self.option(root)
+
+
+def lasting_solution(example: Any) -> Solution:
+    return Solution(
+        graph=lasting_graph(example),
+        solved_for=lasting_vector(0),
+        scale=lasting_vector(0.0),
+        sides=lasting_vector(0),
+        lows=lasting_vector(0.0),
+        highs=lasting_vector(0.0),
+        values=lasting_vector(0.0),
+        steps=lasting_vector(0.0),
+    )
+
+
+def solve_whole_game(lookahead: Lookahead, root: Any, solution: Solution) -> None:
+    """Solve every position that `root` leads to, unless time runs out."""
+    budget, most_states = lookahead.budget, MOST_BYTES // (2 * bytes_each(vector(root)) + BYTES_BESIDE_STATE)
+    solution.solved_for.clear()
     graph = graph_of(lookahead.game, root, most_states, budget)
     if budget.is_spent():
-        return False
+        return
     if not graph.is_whole():
         raise GameError(TOO_LARGE)
-    solution = _unsolved(lookahead, graph)
-    solution.solve()
-    if budget.is_spent():
-        return False
-
-    options.clear()
-    for move in graph.moves(ROOT):
-        options.append(solution.option(graph.targets[move]))
-    line.clear()
-    node = ROOT
-    while solution.sides[node] != NOBODY and (not line or solution.steps[node] < inf):
-        move = solution.expected_move(node)
-        line.append(move - graph.firsts[node])
-        node = graph.targets[move]
-    options[line[0]] = solution.option(ROOT)
-    return True
+    solution.graph.become(graph)
+    _begin(lookahead, solution)
+    solution.solve(budget)
+    if not budget.is_spent():
+        solution.solved_for.append(lookahead.me)
 
 
-def _unsolved(lookahead: Lookahead, graph: Graph) -> Solution:
-    game = lookahead.game
-    sides, values, steps = vector(0), vector(0.0), vector(0.0)
+def _begin(lookahead: Lookahead, solution: Solution) -> None:
+    """Give the endings their scores, and every other position the widest bounds."""
+    game, graph, values, steps = lookahead.game, solution.graph, solution.values, solution.steps
+    fill(solution.sides, len(graph.states), NOBODY)
+    for each in solution.lows, solution.highs, values, steps:
+        fill(each, len(graph.states), 0.0)
     least = most = 0.0
     for node in range(len(graph.states)):
         state, side, score = graph.states[node], NOBODY, 0.0
@@ -147,12 +176,8 @@ def _unsolved(lookahead: Lookahead, graph: Graph) -> Solution:
                 graph.chances[move] /= total  # or a cycle would compound the error
         else:
             side = lookahead.side_of(state)
-        sides.append(side)
-        values.append(score)
-        steps.append(0.0 if is_over else inf)
-    lows, highs = vector(0.0), vector(0.0)
+        solution.sides[node], values[node], steps[node] = side, score, 0.0 if is_over else inf
     for node in range(len(values)):
-        lows.append(least if steps[node] else values[node])
-        highs.append(most if steps[node] else values[node])
-    scale = max(most, -least)
-    return Solution(graph, components_of(graph), lookahead.budget, scale, sides, lows, highs, values, steps)
+        solution.lows[node] = least if steps[node] else values[node]
+        solution.highs[node] = most if steps[node] else values[node]
+    fill(solution.scale, 1, max(most, -least))

@@ -90,10 +90,14 @@ class Payoffs:
 
     def estimate(self, game: Any, state: Any, heuristic: Any) -> None:
         for player in range(len(self.latest)):
-            if heuristic is None:
-                self._pay(player, 0.5 if hasattr(game, "points") else 0.0)
-            else:
+            if heuristic is not None:
                 self._pay(player, _finite(heuristic(game, state, player)))
+            elif hasattr(game, "points"):
+                self._pay(player, 0.5)
+            elif hasattr(game, "has_running_score") and game.has_running_score:
+                self._pay(player, _finite(game.score(state, player)))
+            else:
+                self._pay(player, 0.0)
 
     def _pay(self, player: int, value: float) -> None:
         lowest, highest = self.ranges[player]

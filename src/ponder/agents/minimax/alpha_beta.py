@@ -14,6 +14,7 @@ from ponder.agents.search import NOT_A_NUMBER
 from ponder.agents.transpositions import EMPTY, Table
 from ponder.core.errors import GameError
 from ponder.native.budget import Budget
+from ponder.native.containers import like
 
 # A win counts its margin times this, which outranks any estimate. A power of two changes no digit.
 PROVED, LARGEST_ESTIMATE = 2.0**600, 2.0**200
@@ -120,7 +121,7 @@ class AlphaBeta:
         if hasattr(self.heuristic, "candidates") or hasattr(game, "candidates"):
             floor = len(waiting)
             for move, (action, rank) in enumerate(self.candidates(state)):
-                entry, at = (float(rank), move, game.result(state, action)), len(waiting)
+                entry, at = (float(rank), move, like(state, game.result(state, action))), len(waiting)
                 self.table.expect(self.key(entry[2]))
                 waiting.append(entry)
                 while (
@@ -135,7 +136,7 @@ class AlphaBeta:
             for is_favourite in True, False:
                 for move, action in enumerate(game.actions(state)):
                     if (move == favourite) == is_favourite:
-                        yield move, game.result(state, action)
+                        yield move, like(state, game.result(state, action))
 
     def mover(self, state: Any) -> int:
         player: int = self.game.player(state)

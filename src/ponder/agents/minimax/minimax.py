@@ -43,7 +43,7 @@ from ponder.agents.transpositions import Table, new_table
 from ponder.agents.treetop import note_top
 from ponder.core.errors import GameError
 from ponder.native.budget import ALLOWED, EXPANDED
-from ponder.native.containers import fill, recycle_vectors, vector, vectors_in_use
+from ponder.native.containers import fill, like, recycle_vectors, vector, vectors_in_use
 from ponder.native.marks import PYTHON_ONLY
 
 LONG_GAME, DEEPEST = 24, 4000  # in moves
@@ -126,7 +126,7 @@ class Root:
         ranks = vector(0.0)
         self.search.mover(self.state)
         for action in game.actions(self.state):
-            child, rank, at = game.result(self.state, action), -inf, len(self.order)
+            child, rank, at = like(self.state, game.result(self.state, action)), -inf, len(self.order)
             for other, its_rank in self.search.candidates(self.state):
                 rank = float(its_rank) if other == action else rank
             ranks.append(inf if game.is_over(child) else rank)
@@ -255,7 +255,7 @@ class Root:
             mover, length = search.mover(state), len(self.line)
             wanted = value if mover == search.me else -value
             for move, action in enumerate(game.actions(state)):
-                child, just_below = game.result(state, action), math.nextafter(wanted, -inf)
+                child, just_below = like(state, game.result(state, action)), math.nextafter(wanted, -inf)
                 if search.after(child, mover, depth - (depth < ENDLESS), just_below, wanted) >= wanted:
                     if not search.budget.is_spent():
                         self.line.append(move)

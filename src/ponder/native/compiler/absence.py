@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 from numba.core import analysis, ir, types
 
 from ponder.native.compiler import kinds
-from ponder.native.compiler.registry import Operation, Primitive, Type, Value, overrides
+from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value, overrides
 
 if TYPE_CHECKING:
+    from ponder.native.compiler.bodies import Body
     from ponder.native.compiler.lowering import Lowering
     from ponder.native.compiler.program import Program
-    from ponder.native.compiler.reading import Body
 
 
 @Primitive
-def _present(program: Any, kind: Type) -> Operation:
+def present(program: Any, kind: Type) -> Operation:
     required = kinds.required(kind)
     return required, lambda lower, values: lower.share(required, lower.cast(values[0], kind, required))
 
@@ -25,7 +25,7 @@ def _present(program: Any, kind: Type) -> Operation:
 def _equal(first: Any, second: Any) -> Any:
     if first is None or second is None:
         return first is None and second is None
-    return _present(first) == _present(second)
+    return present(first) == present(second)
 
 
 def _unequal(first: Any, second: Any) -> Any:
@@ -46,8 +46,40 @@ def _inequality(program: "Program", *sides: Type) -> Operation | None:
     return program.invoke(_unequal, sides) if may_be_none(*sides) else None
 
 
+def may_hold_none(kind: Type) -> bool:
+    return may_be_none(kind) or any(map(may_hold_none, kinds.parts(kind) or ()))
+
+
+def _identical(first: Any, second: Any) -> Any:
+    if first is None or second is None:
+        return first is None and second is None
+    return present(first) is present(second)
+
+
+def _distinct(first: Any, second: Any) -> Any:
+    return not _identical(first, second)
+
+
+def _identity(compare: Any) -> Any:
+    def define(program: "Program", *sides: Type) -> Operation | None:
+        """Numba takes values of two types for distinct, though one may be the other or None."""
+        if types.none in sides:
+            return None
+        if all(kinds.is_text(kinds.required(each)) for each in sides):
+            raise RefusalError("compiled strings have no identity. Use ==.")
+        if all(kinds.parts(kinds.required(each)) or kinds.family(each) is tuple for each in sides):
+            raise RefusalError("compiled tuples and objects have no identity. Use ==, or compare indexes.")
+        return program.invoke(compare, sides) if may_be_none(*sides) else None
+
+    return define
+
+
+overrides(operator.is_)(_identity(_identical))
+overrides(operator.is_not)(_identity(_distinct))
+
+
 def _is_true(value: Any) -> bool:
-    return value is not None and bool(_present(value))
+    return value is not None and bool(present(value))
 
 
 def _is_false(value: Any) -> bool:
@@ -62,6 +94,36 @@ def _truth(program: "Program", *given: Type) -> Operation | None:
 @overrides(operator.not_)
 def _falsehood(program: "Program", kind: Type) -> Operation | None:
     return program.invoke(_is_false, (kind,)) if may_be_none(kind) else None
+
+
+# Python raises a TypeError if the first operand of these is None, or any operand of the others.
+ON_FIRST = (operator.getitem, operator.contains, "getiter", len, list, tuple, enumerate)
+ON_ALL = (operator.add, operator.iadd, operator.lt, operator.le, operator.gt, operator.ge, zip)
+
+
+def _has_member(items: Any, item: Any) -> bool:
+    return item is not None and present(item) in items
+
+
+def _has_substring(text: str, part: Any) -> bool:
+    return present(part) in text
+
+
+def without_none(program: "Program", function: Any, given: tuple[Type, ...]) -> Operation | None:
+    """An operation on a tuple or string that might be None, which is then an error."""
+    if not any(isinstance(each, types.Optional) for each in given):
+        return None
+    if function is operator.contains and not may_be_none(given[0]):  # a range, a set, a dict or a string
+        return program.invoke(_has_substring if kinds.is_text(given[0]) else _has_member, given)
+    count = 1 if function in ON_FIRST else len(given) if function in ON_ALL else 0
+    sure = (
+        *(getattr(each, "type", each) if may_be_none(each) else each for each in given[:count]),
+        *given[count:],
+    )
+    if sure == given or not (operation := program.call(function, sure)):
+        return None
+    result, emit = operation
+    return result, lambda lower, values: emit(lower, [*map(lower.cast, values, given, sure)])
 
 
 @Primitive

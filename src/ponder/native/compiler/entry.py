@@ -53,7 +53,7 @@ def _call_with_packed_arguments(program: Program, address: Type, passed: Type) -
     result, emit = program.invoke(program.function, (*given, *passed))
     leaves = [
         types.int64 if isinstance(leaf, kinds.Vector) else kinds.plain(leaf)
-        for leaf in states.leaf_types(result)
+        for leaf in states.leaf_types(result, opens=False)
     ]
     flat = kinds.tuple_of(leaves)
 
@@ -68,7 +68,9 @@ def _call_with_packed_arguments(program: Program, address: Type, passed: Type) -
             builder.ptrtoint(part, words.WORD)
             if isinstance(leaf, kinds.Vector)
             else lower.cast(part, leaf, plain)
-            for (leaf, part), plain in zip(states.leaves(builder, result, returned), leaves, strict=True)
+            for (leaf, part), plain in zip(
+                states.leaves(builder, result, returned, opens=False), leaves, strict=True
+            )
         ]
         return lower.context.make_tuple(builder, flat, parts)
 

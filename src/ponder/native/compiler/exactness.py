@@ -10,7 +10,7 @@ from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 
 from ponder.core.errors import IntegerOverflowError
-from ponder.native.compiler import integers, kinds
+from ponder.native.compiler import integers, kinds, records
 from ponder.native.compiler.registry import Operation, Type, Value, overrides
 from ponder.native.compiler.words import WORD
 
@@ -24,9 +24,10 @@ EXACT_IN_A_FLOAT = 2**53
 def check_widening(lower: "Lowering", value: Value, source: Type, target: Type) -> None:
     """Raise if a number would change on its way into a variable that holds other types too."""
     builder = lower.builder
-    if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple) and source != target:
-        for at, pair in enumerate(zip(source, target, strict=True)):
-            check_widening(lower, builder.extract_value(value, at), *pair)
+    if kinds.parts(source) and kinds.parts(target) and source != target:
+        values = records.parts(lower.site, source, value)
+        for each in zip(values, kinds.parts(source), kinds.parts(target), strict=True):
+            check_widening(lower, *each)
     elif isinstance(source, types.Integer) and kinds.required(target) != source:
         whole = integers.widen(lower, value, source)
         if isinstance(kinds.required(target), types.Float):

@@ -2,14 +2,15 @@
 
 import enum
 import inspect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numba.core import ir, ir_utils
 
-from ponder.native.compiler import kinds, python, records
-from ponder.native.compiler.reading import Body, is_expression
+from ponder.native import lookups
+from ponder.native.compiler import iterators, kinds, python, records
+from ponder.native.compiler.bodies import Body, is_expression
 from ponder.native.compiler.registry import RefusalError, Type
 
 if TYPE_CHECKING:
@@ -93,10 +94,12 @@ class Facts:
             found = Callee(origin.code, [], origin.closure)
         elif isinstance(kind, kinds.Method) and not isinstance(kind.this, kinds.Code):
             found = Callee(self.program.replacement(kind.target), [origin.value], None)
+        elif replacement := self.stand_in(call, kind):
+            found = Callee(replacement, [], None)
         elif isinstance(kind, kinds.Code):
             found = Callee(self.program.replacement(kind.target), [], None)
         else:
-            found = Callee(python.stand_in(self.value(call.func), call, self.is_generator), [], None)
+            return None
         if not isinstance(found.function, FunctionType):
             return None
         is_recursive = found.function.__code__ in self.ancestry[call] and not python.is_stand_in(
@@ -104,9 +107,38 @@ class Facts:
         )
         return None if is_recursive else found
 
+    def stand_in(self, call: ir.Expr, kind: Type | None) -> Any:
+        function = kind.target if isinstance(kind, kinds.Code) else self.value(call.func)
+        if function is Counter and not call.args:
+            text = "compiled code cannot fill a Counter. Write Counter(items), or {} and get(key, 0)."
+            raise RefusalError(text, (call.loc.filename, call.loc.line))
+        if not call.args or function is UNKNOWN:
+            return None
+        last = [*call.args, *dict(call.kws).values()][-1]
+        return python.stand_in(function, call, self.is_generator(call.args[0]), self.value(last))
+
+    def is_empty(self, variable: ir.Var) -> bool:
+        """Whether a value is known to hold nothing, so that its items have no type."""
+        origin, kind = self.origin(variable), self.kind(variable)
+        if is_expression(origin, "call"):
+            function = self.value(origin.func)
+            keeps_empty = (enumerate, zip, iterators.pool_of, iterators.by_position)
+            return any(function is each for each in keeps_empty) and any(map(self.is_empty, origin.args))
+        if kinds.is_dict(kind) and kind.cls is lookups.Lookup:  # type: ignore[union-attr]
+            kind = kind.fields["_keys"]  # type: ignore[union-attr]
+        return bool(kind == kinds.tuple_of([]))
+
     def is_generator(self, variable: ir.Var) -> bool:
         callee = self.callee(self.origin(variable))
         return callee is not None and inspect.isgeneratorfunction(callee.function)
+
+    def is_view(self, made: Any) -> bool:
+        """Whether an expression may be a dict's `keys()`, `values()` or `items()`."""
+        method = self.origin(made.func) if is_expression(made, "call") and not made.args else None
+        if not is_expression(method, "getattr") or method.attr not in ("keys", "values", "items"):  # type: ignore[union-attr]
+            return False
+        owner = self.kind(method.value)  # type: ignore[union-attr]
+        return owner is None or kinds.is_dict(owner)
 
 
 def _copied(node: Any) -> ir.Var | None:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from numba.core import cgutils, types
 
-from ponder.native import shapes
+from ponder.native import lookups, shapes
 from ponder.native.compiler import indexing, integers, kinds, python
-from ponder.native.compiler.registry import Operation, Primitive, Type, Value, method, overrides
+from ponder.native.compiler.registry import Operation, Primitive, Type, Value, method, overrides, replaces
 from ponder.native.compiler.words import WORD
 
 if TYPE_CHECKING:
@@ -50,14 +50,43 @@ def _in_order(program: Any, members: Type) -> Operation:
     return members, emit
 
 
-def _bisect(members: Any, wanted: Any) -> bool:
-    ordered, low = _in_order(members), 0
-    span = len(ordered)
+def _last_not_above(ordered: Any, wanted: Any) -> int:
+    """Or 0, if all are above."""
+    low, span = 0, len(ordered)
     while span > 1:
         half = span >> 1
         low += half * (ordered[low + half] <= wanted)
         span -= half
-    return span == 1 and ordered[low] == wanted
+    return low
+
+
+def _bisect(members: Any, wanted: Any) -> bool:
+    ordered = _in_order(members)
+    return len(ordered) > 0 and ordered[_last_not_above(ordered, wanted)] == wanted
+
+
+def _position_by_halving(lookup: Any, key: Any) -> Any:
+    at = _last_not_above(lookup._sorted_keys, key)
+    return lookup._positions[at] if len(lookup._sorted_keys) and lookup._sorted_keys[at] == key else -1
+
+
+def _position_in_turn(lookup: Any, key: Any) -> int:
+    for at, each in enumerate(lookup._keys):
+        if each == key:
+            return at
+    return -1
+
+
+@replaces(lookups.position)
+@Primitive
+def _position(program: "Program", lookup: Type, key: Type) -> Operation:
+    is_sorted = _can_halve(lookup.fields["_sorted_keys"], key)
+    return program.invoke(_position_by_halving if is_sorted else _position_in_turn, (lookup, key))
+
+
+def _can_halve(items: Type, wanted: Type) -> bool:
+    is_numeric = isinstance(items, kinds.Sequence) and shapes.is_numeric(items.item)
+    return is_numeric and bool(_outline(wanted) == _outline(items.dtype))
 
 
 def _outline(kind: Type) -> Any:
@@ -72,7 +101,7 @@ def _contains(program: "Program", kind: Type, item: Type) -> Operation | None:
         return types.boolean, lambda lower, values: cgutils.false_bit
     if isinstance(kind, types.IteratorType):
         return program.invoke(python.yields, (kind, item))
-    if kinds.family(kind) is set and shapes.is_numeric(kind.item) and _outline(item) == _outline(kind.dtype):
+    if kinds.family(kind) is set and _can_halve(kind, item):
         return program.invoke(_bisect, (kind, item))
     is_searched = isinstance(kind, types.List) or indexing.item_type(program, kind) is not None
     return program.invoke(python.contains, (kind, item)) if is_searched else None

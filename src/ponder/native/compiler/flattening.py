@@ -1,9 +1,11 @@
 """Rids a function of what inference cannot type: generators, closures and branches that are never taken.
 
-What is known early is folded: a module's attributes, `hasattr`, `is None` and loops over nothing.
+What is known early is folded: a module's attributes, tests of type, `hasattr` and loops over nothing.
 """
 
+import enum
 import inspect
+import itertools
 import operator
 from collections import defaultdict
 from types import FunctionType
@@ -11,9 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from numba.core import ir, types
 
-from ponder.native.compiler import advice, inlining, kinds, python, records
+from ponder.native import origins
+from ponder.native.compiler import advice, inlining, kinds, operators, python, records
+from ponder.native.compiler.bodies import Body, is_expression
 from ponder.native.compiler.facts import CONSTANTS, UNKNOWN, Facts
-from ponder.native.compiler.reading import Body, is_expression
+from ponder.native.compiler.reading import STARRED_REST
 from ponder.native.compiler.registry import RefusalError, Type
 
 if TYPE_CHECKING:
@@ -67,10 +71,18 @@ class _Flattener:
                 return True
         for made, call in generators.items():
             if not any(_among(user, generators) for user in users[made]):
-                resumable = any(is_expression(user, "iternext") for user in users[made])
-                self.inliner.inline_call(call, calls[call], resumable)
+                self.inliner.inline_call(call, calls[call], self.is_resumed(call, users[made]))
                 return True
         return False
+
+    def is_resumed(self, call: ir.Assign, users: list[Any]) -> bool:
+        """Whether a generator may be read twice, so that it must remember how far it has got."""
+        if self.facts.is_view(call.value):
+            return False
+        if not all(is_expression(user, "call", "binop") for user in users):
+            return any(is_expression(user, "iternext") for user in users)
+        uses = sum(self.facts.origin(each) is call.value for user in users for each in user.list_vars())
+        return uses > 1 or any(self.inliner.is_entered_again(call, user) for user in users)
 
     def fold(self) -> bool:
         self.facts.refresh()
@@ -80,6 +92,7 @@ class _Flattener:
                 assignment.value = ir.Global("folded", known, assignment.loc)
                 changed = True
         for block in self.body.blocks.values():
+            changed |= self.fail_on_empty(block)
             if (
                 isinstance(branch := block.terminator, ir.Branch)
                 and type(self.facts.value(branch.cond)) is bool
@@ -89,6 +102,19 @@ class _Flattener:
                 )
                 changed = True
         return changed
+
+    def fail_on_empty(self, block: ir.Block) -> bool:
+        """An empty tuple or dict has no item to give, so what follows can never run."""
+        for each in block.find_insts(ir.Assign):
+            if is_expression(each.value, "getitem") and self.facts.is_empty(each.value.value):
+                index = self.facts.origin(each.value.index)
+                if kinds.is_dict(self.facts.kind(each.value.value)):
+                    self.body.raise_at(block, each, KeyError, "the dict is empty")
+                    return True
+                if not (is_expression(index, "call") and self.facts.value(index.func) is slice):
+                    self.body.raise_at(block, each, IndexError, "index out of range")
+                    return True
+        return False
 
     def known(self, assignment: ir.Assign) -> Any:
         expression = assignment.value
@@ -100,18 +126,45 @@ class _Flattener:
                 return expression.fn is operator.is_not
             if kind is not None and not isinstance(kind, types.Optional):
                 return (kind == types.none) == (expression.fn is operator.is_)
+        if expression.op == "binop" and expression.fn in operators.COMPARISONS:
+            self.refuse_views(expression)
+        if expression.op == "unary":
+            if expression.fn is operator.not_ and self.is_iterator(expression.value):
+                return False
+            if expression.fn is operator.invert and isinstance(
+                flag := self.facts.value(expression.value), enum.Flag
+            ):
+                return ~flag
         if expression.op == "pair_second":
-            items = self.facts.kind(self.facts.origin(expression.value).value)
-            return False if items == kinds.tuple_of([]) else UNKNOWN
+            return False if self.facts.is_empty(self.facts.origin(expression.value).value) else UNKNOWN
         if expression.op == "getitem" and _among(self.facts.value(expression.value), (tuple, list)):
             return None  # an inner function's annotation
+        if expression.op == "call" and expression.vararg:
+            function = self.facts.value(expression.func)
+            if _among(function, (itertools.product, itertools.chain, map)):
+                text = f"{function.__name__}() cannot be given `*`. Name each argument, or write loops."
+                raise RefusalError(text, (expression.loc.filename, expression.loc.line))
         if expression.op == "call" and expression.args:
             function, first = self.facts.value(expression.func), expression.args[0]
             if function is bool and type(self.facts.value(first)) is bool:
                 return self.facts.value(first)
+            if function is bool and self.is_iterator(first):
+                return True
             if function is hasattr and (kind := self.facts.kind(first)) is not None:
                 return records.has(kind, self.facts.value(expression.args[1]))
+            if function is isinstance and (kind := self.facts.kind(first)) is not None:
+                return _is_instance(kind, self.facts.value(expression.args[-1]))
         return UNKNOWN
+
+    def is_iterator(self, variable: ir.Var) -> bool:
+        """One is true even if it has nothing to yield, unlike the list that would stand for it."""
+        return self.facts.is_generator(variable) and not self.facts.is_view(self.facts.origin(variable))
+
+    def refuse_views(self, comparison: ir.Expr) -> None:
+        """Python compares a dict's views as sets, but lists stand for them here."""
+        if any(self.facts.is_view(self.facts.origin(side)) for side in (comparison.lhs, comparison.rhs)):
+            text = "a dict's keys(), values() or items() cannot be compared. Take set() or sorted() of it."
+            raise RefusalError(text, (comparison.loc.filename, comparison.loc.line))
 
     def list_returned_iterators(self) -> None:
         """Numba's `zip` and `enumerate` live on the stack, so they cannot leave their function."""
@@ -164,9 +217,21 @@ class _Flattener:
             ]
 
 
+def _is_instance(kind: Type, cls: Any) -> Any:
+    """Numbers are left to Numba."""
+    own = str if isinstance(kind, types.UnicodeType) else kinds.class_of(kind) or kinds.family(kind)
+    if not isinstance(cls, type) or isinstance(kind, types.Optional) or kinds.is_dict(kind):
+        return UNKNOWN
+    if isinstance(kind, types.Number | types.Boolean) and not issubclass(cls, int | float):
+        return UNKNOWN if origins.is_library(cls) else False
+    return issubclass(own, cls) if own else UNKNOWN
+
+
 def _is_plain_value(statement: Any) -> bool:
     """Whether a statement only names a value, and so can go if nothing needs that."""
-    value = statement.value if isinstance(statement, ir.Assign) else None
+    value: Any = statement.value if isinstance(statement, ir.Assign) else None
+    if is_expression(value, "call") and value.func.name.startswith(STARRED_REST):
+        return True
     return isinstance(value, (*CONSTANTS, ir.Var)) or is_expression(value, "make_function", "build_tuple")
 
 

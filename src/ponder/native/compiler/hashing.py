@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from numba.core import cgutils, types
 
-from ponder.native.compiler import states
+from ponder.native.compiler import characters, states
 from ponder.native.compiler.registry import (
     Operation,
     Primitive,
@@ -33,7 +33,9 @@ def digest(program: Any, state: Type) -> Operation:
             builder.store(builder.xor(product, builder.lshr(product, WORD(32))), total)
 
         for leaf, part in states.leaves(builder, kind, states.convert(lower, values[0], state, kind)):
-            if isinstance(leaf, types.Array):
+            if leaf == types.unicode_type:
+                mix(characters.digest(lower, part))
+            elif isinstance(leaf, types.Array):
                 start, count = states.content(lower, leaf, part)
                 with cgutils.for_range(builder, builder.lshr(count, WORD(3))) as loop:
                     mix(

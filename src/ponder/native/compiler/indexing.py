@@ -9,15 +9,23 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.np.arrayobj import load_item, store_item
 
 from ponder.native import shapes
-from ponder.native.compiler import integers, kinds, words
-from ponder.native.compiler.registry import Operation, RefusalError, Type, Value, overrides
+from ponder.native.compiler import integers, kinds, sets, words
+from ponder.native.compiler.registry import Operation, Type, Value, overrides
 from ponder.native.compiler.words import WORD
 
 if TYPE_CHECKING:
     from ponder.native.compiler.lowering import Lowering
     from ponder.native.compiler.program import Program
 
-SIZED = (kinds.Sequence, kinds.Vector, types.BaseTuple, types.List, types.Set, types.UnicodeType)
+SIZED = (
+    kinds.Sequence,
+    kinds.Vector,
+    types.BaseTuple,
+    types.List,
+    types.Set,
+    types.DictType,
+    types.UnicodeType,
+)
 
 
 def position(lower: "Lowering", index: Value, kind: Type, length: Value) -> Value:
@@ -111,7 +119,10 @@ def item_type(program: "Program", kind: Type) -> Type | None:
     items = list(dict.fromkeys(kinds.plain(kind))) or [types.int64]
     common = program.typing.unify_types(*items)
     # Widening to a row would allocate, and nothing here would free it.
-    return None if common is None or (len(items) > 1 and program.is_counted(common)) else common
+    allocates = (
+        common and len(items) > 1 and program.is_counted(common) and not kinds.is_text(kinds.required(common))
+    )
+    return None if allocates else common
 
 
 @overrides(operator.getitem)
@@ -132,10 +143,7 @@ def _item(program: "Program", kind: Type, index: Type) -> Operation | None:
 
 @overrides("getiter")
 def _cursor(program: "Program", kind: Type) -> Operation | None:
-    if isinstance(kind, types.Set):
-        raise RefusalError("a set that compiled code makes is not in Python's order. Loop over a list.")
-    if kinds.family(kind) is set and shapes.holds_text(kind.item):
-        raise RefusalError("the order of a set of strings changes from run to run. Loop over a tuple.")
+    sets.refuse_loop(kind)
     item = item_type(program, kind)
     if item is None or program.is_counted(item):
         return None

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numba.core import errors, ir, typeinfer, types, typing
 from numba.core.registry import cpu_target
 
-from ponder.native.compiler import advice, kinds, records
+from ponder.native.compiler import advice, dicts, kinds, records, sets
 from ponder.native.compiler.registry import RefusalError, Type
+from ponder.native.marks import is_stateful
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -30,6 +31,9 @@ class Typing(typing.Context):
         given = (*arguments, *dict(keywords).values())
         if operation := self.program.call(function, given, tuple(dict(keywords))):
             return typing.signature(operation[0], *given)
+        sets.refuse_showing_order(function, given)
+        if dicts.is_on_dict(function, given):
+            return dicts.signature(self, function, given)
         found = cpu_target.typing_context.resolve_function_type(function, tuple(arguments), keywords)
         return None if found and any(map(kinds.loses, arguments, found.args)) else found
 
@@ -44,8 +48,10 @@ class Typing(typing.Context):
     def resolve_setitem(self, *given: Type) -> Any:
         if self.program.call(operator.setitem, given):
             return typing.signature(types.none, *given)
+        if dicts.is_on_dict(operator.setitem, given):
+            return dicts.signature(self, operator.setitem, given)
         items, _, item = given
-        if isinstance(items, kinds.Row):
+        if isinstance(items, kinds.Row | kinds.Record):
             return None
         if isinstance(items, types.List) and kinds.loses(item, items.dtype):
             raise RefusalError(advice.for_list_item(items, item))
@@ -61,6 +67,11 @@ class Typing(typing.Context):
             items = [self.unify_pairs(*pair) for pair in zip(first, second, strict=True)]
             named = kinds.class_of(first) if kinds.class_of(first) is kinds.class_of(second) else None
             return None if None in items else kinds.tuple_of(items, named)
+        if all(isinstance(each, kinds.Record) for each in both) and first.cls is second.cls:
+            if is_stateful(first.cls) or kinds.parts(first) is None:
+                return None
+            items = [self.unify_pairs(*pair) for pair in zip(*map(kinds.parts, both), strict=True)]
+            return None if None in items else kinds.with_parts(first, items)
         if all(isinstance(each, types.BaseTuple | kinds.Row) for each in both):
             rows = [each.dtype for each in both if isinstance(each, kinds.Row)]
             items = [item for each in both if isinstance(each, types.BaseTuple) for item in kinds.plain(each)]
@@ -82,6 +93,42 @@ class _BuildTuple(typeinfer.BuildTupleConstraint):
         if all(item.defined for item in items):
             built = kinds.tuple_of([kinds.plain(item.getone()) for item in items])
             inference.add_type(self.target, built, loc=self.loc)
+
+
+class _BuildSet(typeinfer.BuildSetConstraint):
+    """Numba would take `{9}` for a set that can hold only nines."""
+
+    @staticmethod
+    def container_type(item: Type) -> Type:
+        return types.Set(kinds.plain(item))
+
+
+class _TypeEmptyContainer(NamedTuple):
+    """An empty list or set takes the type of one that it is joined with, as in `items += more`."""
+
+    items: str
+    other: str
+    loc: ir.Loc
+
+    def __call__(self, inference: "Inference") -> None:
+        items, other = (inference.typevars[name].type for name in (self.items, self.other))
+        for container in types.List, types.Set:
+            if isinstance(items, container) and not items.is_precise() and isinstance(other, container):
+                inference.add_type(self.items, container(other.dtype), loc=self.loc)
+
+
+class _Spread(NamedTuple):
+    """In `f(*items)`, the number of arguments must be known."""
+
+    items: str
+    loc: ir.Loc
+
+    def __call__(self, inference: "Inference") -> None:
+        kind = inference.typevars[self.items].type
+        if kind is not None and not isinstance(kind, types.BaseTuple):
+            raise RefusalError(
+                f"`*` in a call needs a tuple of fixed length, not {kinds.describe(kind)}. Write a loop."
+            )
 
 
 class Types(NamedTuple):
@@ -142,12 +189,22 @@ class Inference(typeinfer.TypeInferer):
     def constrain_statement(self, statement: Any) -> None:
         try:
             super().constrain_statement(statement)
+            if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var):
+                sides = statement.value.name, statement.target.name
+                self.constraints.append(_TypeEmptyContainer(*sides, statement.loc))
         except Exception as error:
             raise advice.for_statement(statement, error) from None
 
     def typeof_expr(self, statement: ir.Assign, target: ir.Var, expression: ir.Expr) -> None:
+        if expression.op == "inplace_binop":
+            sides = expression.lhs.name, expression.rhs.name
+            self.constraints.append(_TypeEmptyContainer(*sides, statement.loc))
+        if expression.op == "call" and expression.vararg:
+            self.constraints.append(_Spread(expression.vararg.name, statement.loc))
         if expression.op == "build_tuple":
             self.constraints.append(_BuildTuple(target.name, expression.items, statement.loc))
+        elif expression.op == "build_set" and expression.items:
+            self.constraints.append(_BuildSet(target.name, expression.items, statement.loc))
         else:
             super().typeof_expr(statement, target, expression)
 

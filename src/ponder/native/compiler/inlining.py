@@ -14,9 +14,9 @@ from numba.core import ir, ir_utils
 
 from ponder.native import origins
 from ponder.native.compiler import python, reading
+from ponder.native.compiler.bodies import Body, is_expression, redirect
 from ponder.native.compiler.control import poll
 from ponder.native.compiler.facts import Callee, Facts
-from ponder.native.compiler.reading import Body, is_expression
 from ponder.native.compiler.registry import RefusalError
 
 
@@ -119,9 +119,10 @@ class Inliner:
             statements += [ir.Assign(result, call.target, leave.loc), ir.Jump(after, leave.loc)]
 
     def is_entered_again(self, call: ir.Assign, fetch: ir.Expr) -> bool:
-        """Whether a loop can start a second time over one and the same generator."""
-        head = self.find(fetch)[0]
-        seen, waiting = {self.find(call.value)[0], self.body.latches.get(head)}, [head]
+        """Whether a loop or a call can start a second time on one and the same generator."""
+        head, source = self.find(fetch)[0], self.find(call.value)[0]
+        seen = {source, self.body.latches.get(head) if is_expression(fetch, "iternext") else None}
+        waiting = [] if head == source else [head]
         while waiting:
             targets = self.body.blocks[waiting.pop()].terminator.get_targets()
             if head in targets:
@@ -169,7 +170,7 @@ class Inliner:
                     ir.Jump(branch.truebr, loc),
                 ]
         if body.latches.get(head) in body.blocks and resumptions:
-            reading.redirect(body.blocks[body.latches[head]], head, self.switch(which, resumptions))
+            redirect(body.blocks[body.latches[head]], head, self.switch(which, resumptions))
         body.drop_unreachable()
 
     def live_among(self, labels: list[int]) -> list[int]:

@@ -1,5 +1,6 @@
 """The types that Ponder adds to Numba's."""
 
+import dataclasses
 import enum
 from typing import Any
 
@@ -9,7 +10,7 @@ from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_cast
 from numba.np.numpy_support import from_dtype
 
-from ponder.native import shapes
+from ponder.native import lookups, shapes
 from ponder.native.compiler.registry import Type
 
 WORDS = types.CPointer(types.int64)
@@ -51,6 +52,11 @@ class Record(Keyed):
     def __init__(self, cls: type, fields: dict[str, Type], shape: shapes.Record | None = None) -> None:
         self.cls, self.fields, self.shape = cls, fields, shape
         super().__init__(cls.__name__, cls, tuple(fields.items()), shape)
+
+
+class Member(types.EnumMember, types.Hashable):
+    def __init__(self, cls: type) -> None:
+        super().__init__(cls, types.int64)
 
 
 class Sequence(Keyed, types.IterableType):
@@ -107,6 +113,7 @@ class Borrowed(types.Array):
 
 
 register_default(Row)(models.ListModel)
+register_default(Member)(models.EnumModel)
 register_default(Code)(models.OpaqueModel)
 register_default(Unusable)(models.OpaqueModel)
 register_default(Vector)(models.OpaqueModel)
@@ -150,6 +157,10 @@ def type_of(shape: shapes.Shape) -> Type:
             return {bool: types.boolean, int: types.int64, float: types.float64}[kind]
         case shapes.Text():
             return types.unicode_type
+        case shapes.Maybe(item):
+            return types.Optional(type_of(item))
+        case shapes.Member(cls):
+            return Member(cls)
         case shapes.Array(dtype, dimensions, contiguous, writeable):
             return Borrowed(from_dtype(np.dtype(dtype)), dimensions, "AC"[contiguous], readonly=not writeable)
         case shapes.Tuple(items, named):
@@ -171,6 +182,25 @@ def tuple_of(items: list[Type], named: type | None = None) -> Type:
     return types.NamedTuple(items, named) if named else types.Tuple(items)
 
 
+def parts(kind: Type) -> Any:
+    """The types of a tuple's items or a dataclass's fields, or None for another type."""
+    if isinstance(kind, Record) and dataclasses.is_dataclass(kind.cls):
+        return [kind.fields[name] for name in declared(kind)]
+    return list(kind) if isinstance(kind, types.BaseTuple) else None
+
+
+def declared(record: Record) -> list[str]:
+    """A dataclass's fields, without any attribute that an object has besides."""
+    return [each.name for each in dataclasses.fields(record.cls) if each.name in record.fields]
+
+
+def with_parts(kind: Type, items: list[Type]) -> Type:
+    """A tuple or dataclass of the same class, which holds these instead."""
+    if isinstance(kind, Record):
+        return Record(kind.cls, dict(zip(declared(kind), items, strict=True)))
+    return tuple_of(items, class_of(kind))
+
+
 def class_of(kind: Type) -> type | None:
     """The Python class whose methods a value of this type has, if it is not built in."""
     return kind.cls if isinstance(kind, Record) else getattr(kind, "instance_class", None)
@@ -181,6 +211,18 @@ def family(kind: Type) -> type | None:
     if isinstance(kind, types.BaseTuple | Row):
         return tuple
     return list if isinstance(kind, types.List) else kind.family if isinstance(kind, Sequence) else None
+
+
+def method_name(function: Type) -> str:
+    """Of one of Numba's bound methods; empty for anything else."""
+    if not isinstance(function, types.BoundFunction):
+        return ""
+    key = function.typing_key
+    return str(key[-1] if isinstance(key, tuple) else key).rpartition(".")[2]
+
+
+def is_dict(kind: Type) -> bool:
+    return isinstance(kind, Record) and issubclass(kind.cls, lookups.Lookup)
 
 
 def is_ragged(kind: Type) -> bool:
@@ -203,6 +245,10 @@ def required(kind: Type) -> Type:
     return plain(kind.type if isinstance(kind, types.Optional) else kind)
 
 
+def is_text(kind: Type) -> bool:
+    return isinstance(kind, types.UnicodeType | types.StringLiteral)
+
+
 def is_whole(kind: Type) -> bool:
     return isinstance(required(kind), types.Integer | types.Boolean)
 
@@ -216,7 +262,9 @@ def plain(kind: Type) -> Type:
 
 def describe(kind: Type) -> str:
     """A type in a Python programmer's words."""
-    kind = required(kind)
+    if isinstance(kind, types.Optional):
+        return f"{describe(kind.type)} or None"
+    kind = plain(kind)
     if isinstance(kind, types.BaseTuple):
         name = getattr(class_of(kind), "__name__", "tuple")
         inside = [describe(item).partition(" ")[2] for item in kind]
@@ -225,9 +273,11 @@ def describe(kind: Type) -> str:
     if isinstance(kind, types.Array):
         return f"an array of {kind.dtype}" if kind.layout == "C" else "a strided array (copy it)"
     if isinstance(kind, Sequence):
-        return f"a read-only {'IntEnum' if kind.family is enum.EnumType else kind.family.__name__}"
-    if isinstance(kind, Record):
-        return f"a {kind.cls.__name__} object"
+        return f"a read-only {'Enum' if kind.family is enum.EnumType else kind.family.__name__}"
+    if is_dict(kind):
+        return "a dict"
+    if isinstance(kind, Record | Member) and (cls := class_of(kind)):
+        return f"{'an' if cls.__name__[0] in 'AEIOU' else 'a'} {cls.__name__} object"
     for group, words in WORDS_FOR_TYPES:
         if isinstance(kind, group):
             return words

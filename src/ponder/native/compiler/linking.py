@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 from llvmlite import ir as llvm
 from numba.core import cgutils, codegen, compiler, typing
 
+from ponder.native.compiler import spares
+
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
     from ponder.native.compiler.routines import Routine
@@ -42,7 +44,9 @@ def _count_references_inline(module: llvm.Module) -> None:
 
 def link(program: "Program", entry: "Routine") -> compiler.CompileResult:
     context, library = program.context, program.library
+    context.nrt = spares.Runtime(context, True)
     lower = entry.write(program)
+    spares.release_on_return(lower.function)
     lower.function.linkage = ""
     lower.function.attributes.discard("alwaysinline")
     lower.emit_environment_object()

@@ -7,9 +7,20 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, lowering, types
 
 from ponder.native import origins
-from ponder.native.compiler import control, exactness, kinds, lists, records, words
-from ponder.native.compiler.reading import is_expression
-from ponder.native.compiler.registry import Operation, Type, Value
+from ponder.native.compiler import (
+    advice,
+    control,
+    counting,
+    exactness,
+    kinds,
+    lists,
+    operators,
+    records,
+    sets,
+    words,
+)
+from ponder.native.compiler.bodies import is_expression
+from ponder.native.compiler.registry import Operation, RefusalError, Type, Value
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -41,6 +52,8 @@ class Lowering(lowering.Lower):
         return not origins.is_ponders(self.loc.filename)
 
     def cast(self, value: Value, source: Type, target: Type) -> Value:
+        if all(isinstance(each, types.List) for each in (source, target)) and source.dtype != target.dtype:
+            raise RefusalError(advice.for_list_item(source, target.dtype))
         return self.context.cast(self.builder, value, source, target)
 
     def share(self, kind: Type, value: Value) -> Value:
@@ -52,7 +65,7 @@ class Lowering(lowering.Lower):
         kind = self.program.type_of(value)
         if isinstance(kind, kinds.Code):
             return self.context.get_dummy_value()
-        if isinstance(kind, types.BaseTuple | types.Array | kinds.Sequence | kinds.Record):
+        if isinstance(kind, types.BaseTuple | types.Array | kinds.Sequence | kinds.Record | kinds.Member):
             return words.constant(self, value)
         value = getattr(kind, "literal_value", value)
         return self.share(kind, self.context.get_constant_generic(self.builder, kind, value))
@@ -70,6 +83,18 @@ class Lowering(lowering.Lower):
         return access
 
     # Numba's hooks.
+
+    def incref(self, kind: Type, value: Value) -> None:
+        if counting.is_board(kind):
+            counting.count(self, kind, value, "incref")
+        else:
+            super().incref(kind, value)
+
+    def decref(self, kind: Type, value: Value) -> None:
+        if counting.is_board(kind):
+            counting.count(self, kind, value, "decref")
+        else:
+            super().decref(kind, value)
 
     def lower_inst(self, statement: Any) -> None:
         first = self.builder.block, len(self.function.blocks)
@@ -125,12 +150,25 @@ class Lowering(lowering.Lower):
             return self.cast(value, built, kind)
         elif expression.op == "build_list" and not expression.items and isinstance(kind, types.List):
             return lists.empty(self, kind)
+        elif expression.op == "exhaust_iter":
+            sets.refuse_loop(self.typeof(expression.value.name))
+            self.refuse_passing_over("getiter", [expression.value])
+        elif expression.op == "static_getitem" and expression.index_var:
+            self.refuse_passing_over(operator.getitem, [expression.value, expression.index_var])
         elif expression.op == "getattr":
             operands = [expression.value]
             operation = records.attribute(self.program, self.typeof(expression.value.name), expression.attr)
         if operation:
             return self.apply(operation, [self.loadvar(each.name) for each in operands], kind)
         return super().lower_expr(kind, expression)
+
+    def refuse_passing_over(self, function: Any, operands: list[ir.Var]) -> None:
+        """Numba would go straight to a named tuple's fields, past the method of its class."""
+        given = tuple(self.typeof(each.name) for each in operands)
+        if isinstance(given[0], types.BaseNamedTuple) and operators.by_method(self.program, function, given):
+            raise RefusalError(
+                "a NamedTuple's own __getitem__ or __iter__ is not used here. Use a dataclass."
+            )
 
     def lower_getitem(
         self, kind: Type, expression: ir.Expr, owner: ir.Var, index: ir.Var, signature: Any

@@ -16,9 +16,21 @@ from numba.core import callconv, errors, types
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from ponder.native import origins, shapes
-from ponder.native.compiler import advice, binding, integers, kinds, linking, python, records, words
-from ponder.native.compiler.inference import Typing
+from ponder.native import origins, shapes, state_shapes
+from ponder.native.compiler import (
+    absence,
+    advice,
+    binding,
+    integers,
+    kinds,
+    linking,
+    members,
+    mixed_moves,
+    operators,
+    records,
+    words,
+)
+from ponder.native.compiler.inference import Types, Typing
 from ponder.native.compiler.lowering import Lowering
 from ponder.native.compiler.registry import (
     OVERRIDES,
@@ -40,6 +52,8 @@ class Program:
         cpu_target.target_context.refresh()
         rtsys.initialize(cpu_target.target_context)
         self.name, self.function, self.arguments = name, function, arguments
+        self.text_room = state_shapes.text_room(arguments)
+        self.source_of_states = ""  # "file:line: " of the game's `result`, for errors that show only later
         self.typing = Typing.for_program(self)
         self.context = cpu_target.target_context.subtarget(enable_nrt=True, enable_boundscheck=True)
         self.context.error_model = callconv.create_error_model("python", self.context)
@@ -47,7 +61,7 @@ class Program:
         self.library.enable_object_caching()
         self.module = self.library.create_ir_module(name)
         self._routines: dict[Any, Routine | RefusalError] = {}
-        self._unfinished: list[Routine] = []
+        self.unfinished: list[Routine] = []
         self._constants: dict[int, tuple[Any, Type]] = {}
         self._numbers = itertools.count()
 
@@ -58,6 +72,7 @@ class Program:
         return self._constants[id(value)][1]
 
     def _find_type(self, value: Any) -> Type:
+        advice.refuse_unsupported_value(value)
         if isinstance(value, bool | np.bool_):
             return types.literal(bool(value))
         if isinstance(value, int | np.integer):
@@ -66,7 +81,6 @@ class Program:
             return types.literal(int(value))
         if type(value) in (str, slice):
             return types.literal(value)
-        advice.refuse_unsupported_value(value)
         if self._is_our_code(value):
             return kinds.Code(value)
         shape = words.constant_shape(value)
@@ -83,7 +97,7 @@ class Program:
         if isinstance(function, type) and issubclass(function, BaseException | enum.Enum):
             return False
         if isinstance(function, FunctionType | type):
-            return not origins.is_library(function)
+            return not origins.is_library(function) or function in REPLACEMENTS
         return isinstance(value, Primitive) or (
             isinstance(value, BuiltinFunctionType) and value in REPLACEMENTS
         )
@@ -108,18 +122,21 @@ class Program:
         if isinstance(callee, kinds.Unusable):
             raise RefusalError(f"{callee.what} cannot be called in compiled code. Use a plain function.")
         if isinstance(callee, kinds.Sequence) and callee.family is enum.EnumType:
-            return self.invoke(python.member, (callee, *given))
+            return self.invoke(members.with_value, (callee, *given))
         if isinstance(callee, types.NumberClass) and len(given) == 1:
             return integers.numpy_integer(callee.instance_type, given[0])
-        for primitive in () if keywords else OVERRIDES.get(getattr(callee, "typing_key", callee), ()):
+        function = getattr(callee, "typing_key", callee)
+        if operation := operators.by_method(self, function, given):
+            return operation
+        for primitive in () if keywords else OVERRIDES.get(function, ()):
             if operation := primitive.define(self, *given):
                 return operation
-        return None
+        return None if keywords else absence.without_none(self, function, given)
 
     def invoke(self, target: Any, given: tuple[Type, ...], keywords: tuple[str, ...] = ()) -> Operation:
         """How to call a Python function or class, or what replaces it."""
         callee = self.replacement(target)
-        if isinstance(target, Primitive):
+        if isinstance(target, Primitive) or target is dataclasses.replace:  # these take any keywords
             positional = len(given) - len(keywords)
             operation: Operation | None = callee.define(
                 self, *given[:positional], **dict(zip(keywords, given[positional:], strict=True))
@@ -154,13 +171,13 @@ class Program:
     def routine(self, function: FunctionType, arguments: tuple[Type, ...]) -> Routine:
         key = function, arguments
         if key not in self._routines:
-            if len(self._unfinished) > MOST_NESTED_TYPINGS:
+            if len(self.unfinished) > MOST_NESTED_TYPINGS:
                 raise RefusalError(
                     "each recursive call brings a new type, such as a longer tuple. Use a loop."
                 )
             symbol = f"{self.name}.{next(self._numbers)}.{function.__name__}"
             self._routines[key] = routine = Routine(function, arguments, symbol)
-            self._unfinished.append(routine)
+            self.unfinished.append(routine)
             try:
                 self._infer(routine)
             except RefusalError as refusal:
@@ -168,7 +185,7 @@ class Program:
             except Exception as error:
                 self._routines[key] = advice.for_function(function, error)
             finally:
-                self._unfinished.pop()
+                self.unfinished.pop()
         found = self._routines[key]
         if isinstance(found, RefusalError):
             raise RefusalError(found.advice, found.place)
@@ -181,15 +198,21 @@ class Program:
     def _infer(self, routine: Routine) -> None:
         """A recursive function is typed again and again, each time taking its last result as a guess."""
         known = len(self._routines)
+        found: Types | None
         while True:
             inference = routine.prepare(self)
             try:
                 found = inference.run()
                 result = found.result
+                mixed_moves.refuse_stray_move(self, routine, result)
             except RefusalError:
-                if not routine.is_recursive or (result := inference.known_result()) in (None, routine.result):
+                if routine.is_recursive:
+                    found, result = None, inference.known_result()
+                else:
+                    found = mixed_moves.infer(self, routine)
+                    result = found and found.result
+                if result is None or (routine.is_recursive and result == routine.result):
                     raise
-                found = None
             if found and (not routine.is_recursive or result == routine.result):
                 routine.types, routine.result = found, result
                 return

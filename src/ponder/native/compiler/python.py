@@ -3,43 +3,103 @@
 # A stand-in takes any iterable, and its variables take the types of what it is given.
 # mypy: disable-error-code="has-type, used-before-def"
 
-import itertools
+import enum
+import functools
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections import Counter
 from types import FunctionType
 from typing import Any
 
 from numba.core import ir, types
 
-from ponder.native.compiler import kinds
-from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, method, replaces
+from ponder.native import lookups, origins
+from ponder.native.compiler import iterators, kinds, sorting
+from ponder.native.compiler.registry import (
+    Operation,
+    Primitive,
+    RefusalError,
+    Type,
+    method,
+    overrides,
+    replaces,
+)
+from ponder.native.compiler.sets import in_any_order
 
 
 def is_stand_in(function: FunctionType) -> bool:
-    return function.__globals__ is globals()
+    return function.__module__ in (__name__, iterators.__name__)
 
 
-def stand_in(function: Any, call: ir.Expr, is_generator: Callable[[ir.Var], bool]) -> Any:
-    """What replaces this call of a built-in function, where that depends on its arguments."""
+def stand_in(function: Any, call: ir.Expr, is_given_generator: bool, last: Any) -> Any:
+    """What replaces this call of a built-in function, where that depends on its arguments.
+
+    `last` is the last argument's value, if that is known.
+    """
     count, keywords = len(call.args), dict(call.kws)
+    if count == 1 and keywords.keys() <= {"reverse"} and not is_given_generator:
+        for original, each in _ORDERLESS:
+            if function is original:
+                return each
     if (function is min or function is max) and count == 1:
         return {min: (_min, _min_or), max: (_max, _max_or)}[function]["default" in keywords]
     if (function is min or function is max) and keywords:
         return least if function is min else greatest
-    if function is enumerate and count and (keywords or is_generator(call.args[0])):
-        return _enumerate
-    if function is next and count and is_generator(call.args[0]):
+    if function is enumerate and (keywords or is_given_generator):
+        return iterators.counting
+    if function is next and is_given_generator:
         return _next if count == 1 else _next_or
     if function is zip and keywords:
         return {2: _zip_two, 3: _zip_three}.get(count)
-    if function is itertools.product:
-        return {1: _product_with_itself, 2: _product_of_two, 3: _product_of_three}.get(count)
-    if function is pow and count == 3:
-        return _modular_power
+    if function is pow:
+        return _modular_power if count == 3 else _power
     if function is math.log and count == 2:
         return _logarithm
-    return next((each for original, each in _INLINE_ONLY if original is function), None)
+    if function is functools.reduce:
+        return _reduce if count == 2 else _reduce_from
+    if function is Counter and count == 1:
+        return _counter
+    if isinstance(function, enum.EnumType):
+        return _enum_stand_in(function, call.loc)
+    return iterators.stand_in(function, count, last)
+
+
+def _enum_stand_in(members: Any, loc: ir.Loc) -> Any:
+    if not origins.is_library(members._missing_.__func__):
+        text = "an Enum's _missing_ cannot be compiled. Test the value with `if` first."
+        raise RefusalError(text, (loc.filename, loc.line))
+    return _flags if issubclass(members, enum.IntFlag) else None
+
+
+def _flags(bits: int) -> int:
+    """Any bits make an IntFlag, and not only those of one member."""
+    if bits < 0:
+        raise ValueError("compiled code cannot make an IntFlag of a negative number")
+    return bits
+
+
+def _counter(items: Any) -> Any:
+    return _tally(items)
+
+
+@Primitive
+def _tally(program: Any, items: Type) -> Operation:
+    is_dict = kinds.is_dict(items) or isinstance(items, types.DictType)
+    operation: Operation = program.invoke(lookups.recounted if is_dict else lookups.counted, (items,))
+    return operation
+
+
+def _reduce(function: Any, items: Any) -> Any:
+    listed = [item for item in items]  # noqa: C416
+    if not listed:
+        raise TypeError("reduce() of nothing, with no initial value")
+    return _reduce_from(function, listed[1:], listed[0])
+
+
+def _reduce_from(function: Any, items: Any, total: Any) -> Any:
+    for item in items:
+        total = function(total, item)
+    return total
 
 
 @replaces(sum)
@@ -112,6 +172,23 @@ def _factorial(number: int) -> int:
     return math.prod(range(2, number + 1))
 
 
+@replaces(math.perm)
+def _arrangements(count: int, chosen: int) -> int:
+    if count < 0 or chosen < 0:
+        raise ValueError("perm() of a negative number")
+    return math.prod(range(max(count - chosen + 1, 0), count + 1))
+
+
+@replaces(math.comb)
+def _choices(count: int, chosen: int) -> int:
+    if count < 0 or chosen < 0:
+        raise ValueError("comb() of a negative number")
+    ways = int(chosen <= count)
+    for taken in range(min(chosen, count - chosen)):
+        ways = ways * (count - taken) // (taken + 1)
+    return ways
+
+
 @replaces(math.dist)
 def _distance(first: Any, second: Any) -> float:
     return math.sqrt(sum(float(a - b) ** 2 for a, b in zip(first, second, strict=True)))
@@ -121,12 +198,16 @@ def _distance(first: Any, second: Any) -> float:
 def _sorted(items: Any, key: Any = None, reverse: bool = False) -> Any:
     listed = [item for item in items]  # noqa: C416
     if key is None:
-        listed.sort(reverse=reverse)
+        sorting.sort(listed, sorting.whole, reverse)
         return listed
-    sign = -1 if reverse else 1  # equal keys keep their order either way
-    ranked = [(key(item), sign * at) for at, item in enumerate(listed)]
-    ranked.sort(reverse=reverse)
-    return [listed[sign * at] for _, at in ranked]
+    ranked = [(key(item), at) for at, item in enumerate(listed)]
+    sorting.sort(ranked, sorting.head, reverse)
+    return [listed[at] for _, at in ranked]
+
+
+@method(types.List, "sort")
+def _sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
+    items[:] = _sorted(items, key, reverse)
 
 
 def _best(items: Any, key: Any, beats: Any, default: Any, has_default: bool) -> Any:
@@ -168,10 +249,37 @@ def greatest(*items: Any, key: Any = None) -> Any:
     return _max(items, key)
 
 
-def member(members: Any, value: int) -> int:
-    if value not in members:
-        raise ValueError("this is not a value of the IntEnum")
-    return value
+def _of_objects(choose: Any) -> Any:
+    def define(program: Any, *given: Type) -> Any:
+        return (
+            program.invoke(choose, given) if len(given) > 1 and isinstance(given[0], kinds.Record) else None
+        )
+
+    return define
+
+
+overrides(min)(_of_objects(least))
+overrides(max)(_of_objects(greatest))
+
+
+def _sum_of_any(items: Any) -> Any:
+    return _sum(in_any_order(items))
+
+
+def _min_of_any(items: Any) -> Any:
+    return _min(in_any_order(items))
+
+
+def _max_of_any(items: Any) -> Any:
+    return _max(in_any_order(items))
+
+
+def _sorted_of_any(items: Any, reverse: bool = False) -> Any:
+    return _sorted(in_any_order(items), None, reverse)
+
+
+# These may be given a set, since its order cannot show in what they return.
+_ORDERLESS = [(sum, _sum_of_any), (min, _min_of_any), (max, _max_of_any), (sorted, _sorted_of_any)]
 
 
 def _zip_two(first: Any, second: Any, strict: bool) -> Any:
@@ -184,85 +292,6 @@ def _zip_three(first: Any, second: Any, third: Any, strict: bool) -> Any:
     if strict and not len(first) == len(second) == len(third):
         raise ValueError("zip() of unequal lengths")
     return zip(first, second, third)  # noqa: B905
-
-
-def _reversed(items: Any) -> Iterator[Any]:
-    for at in range(len(items) - 1, -1, -1):
-        yield items[at]
-
-
-def _map(function: Any, items: Any) -> Iterator[Any]:
-    for item in items:
-        yield function(item)
-
-
-def _filter(function: Any, items: Any) -> Iterator[Any]:
-    for item in items:
-        if item if function is None else function(item):
-            yield item
-
-
-def _pairwise(items: Any) -> Iterator[Any]:
-    started = False
-    for item in items:
-        if started:
-            yield earlier, item  # noqa: F821
-        earlier, started = item, True  # noqa: F841
-
-
-def _product_of_two(first: Any, second: Any) -> Iterator[Any]:
-    for a in first:
-        for b in second:
-            yield a, b
-
-
-def _product_of_three(first: Any, second: Any, third: Any) -> Iterator[Any]:
-    for a, b in _product_of_two(first, second):
-        for c in third:
-            yield a, b, c
-
-
-@Primitive
-def _require_two(program: Any, length: Type) -> Operation:
-    if getattr(length, "literal_value", None) != 2:
-        raise RefusalError("compiled itertools makes only pairs, with a literal 2. Write nested loops.")
-    return types.none, lambda lower, values: None
-
-
-def _product_with_itself(items: Any, repeat: int = 1) -> Iterator[Any]:
-    _require_two(repeat)
-    yield from _product_of_two(items, items)
-
-
-def _permutations(items: Any, r: int = 0) -> Iterator[Any]:
-    _require_two(r)
-    for first, second in _product_of_two(range(len(items)), range(len(items))):
-        if first != second:
-            yield items[first], items[second]
-
-
-def _combinations(items: Any, r: int) -> Iterator[Any]:
-    _require_two(r)
-    for first in range(len(items)):
-        for second in range(first + 1, len(items)):
-            yield items[first], items[second]
-
-
-_INLINE_ONLY: list[tuple[Any, Any]] = [
-    (pow, _power),
-    (reversed, _reversed),
-    (map, _map),
-    (filter, _filter),
-    (itertools.pairwise, _pairwise),
-    (itertools.permutations, _permutations),
-    (itertools.combinations, _combinations),
-]
-
-
-def _enumerate(items: Any, start: int = 0) -> Iterator[Any]:
-    for item in items:
-        yield start, item
-        start += 1
 
 
 def _next(items: Any) -> Any:
@@ -289,6 +318,11 @@ def index(items: Any, wanted: Any, start: int = 0) -> int:
         if items[at] == wanted:
             return at
     raise ValueError("index(x): x is not there")
+
+
+@method(types.List, "remove")
+def _remove(items: Any, wanted: Any) -> None:
+    items.pop(index(items, wanted))
 
 
 def contains(items: Any, wanted: Any) -> bool:

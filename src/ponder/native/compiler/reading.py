@@ -1,10 +1,6 @@
 """Turns a function's bytecode into Numba's IR, in the form that `inlining` needs."""
 
-import dis
 import functools
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
@@ -12,57 +8,10 @@ from numba.core import bytecode, interpreter, ir, ir_utils, ssa
 from numba.core.analysis import compute_cfg_from_blocks
 
 from ponder.native import origins
-from ponder.native.compiler import absence, advice
+from ponder.native.compiler import absence, advice, desugaring, rewriting, starred
+from ponder.native.compiler.bodies import Body, is_expression, redirect
 
-
-@dataclass
-class Body:
-    """A function's IR."""
-
-    code: ir.FunctionIR
-    latches: dict[int, int] = field(default_factory=dict)
-    """For the block that heads a loop, the block through which the loop comes round again."""
-
-    @property
-    def blocks(self) -> dict[int, ir.Block]:
-        blocks: dict[int, ir.Block] = self.code.blocks
-        return blocks
-
-    @property
-    def scope(self) -> ir.Scope:
-        return next(iter(self.blocks.values())).scope
-
-    def assignments(self) -> Iterator[ir.Assign]:
-        for block in list(self.blocks.values()):
-            yield from block.find_insts(ir.Assign)
-
-    def add_block(self, statements: list[Any]) -> int:
-        label = max(self.blocks) + 1
-        self.blocks[label] = ir.Block(self.scope, statements[-1].loc)
-        self.blocks[label].body = statements
-        return label
-
-    def variable(self, loc: ir.Loc) -> ir.Var:
-        return self.scope.make_temp(loc)
-
-    def assign(self, statements: list[Any], value: Any, loc: ir.Loc) -> ir.Var:
-        """Add a statement that puts `value` in a new variable."""
-        statements.append(ir.Assign(value, self.variable(loc), loc))
-        return statements[-1].target
-
-    def drop_unreachable(self) -> None:
-        for label in compute_cfg_from_blocks(self.blocks).dead_nodes():
-            del self.blocks[label]
-
-
-def is_expression(node: Any, *operations: str) -> bool:
-    return isinstance(node, ir.Expr) and node.op in operations
-
-
-def redirect(block: ir.Block, old: int, new: int) -> None:
-    for side in ("target", "truebr", "falsebr"):
-        if getattr(block.terminator, side, None) == old:
-            setattr(block.terminator, side, new)
+STARRED_REST = "$rest"
 
 
 class Default(NamedTuple):
@@ -72,6 +21,9 @@ class Default(NamedTuple):
 
 
 class _Reader(interpreter.Interpreter):
+    originals: dict[int, tuple[str, int]]
+    """The instructions as they were before `rewriting`."""
+
     def get(self, name: str) -> ir.Var:
         """A loop or an inner function may name a variable that is assigned only further down."""
         is_variable = name in self.code_cellvars or (name in self.code_locals and name.isidentifier())
@@ -89,6 +41,32 @@ class _Reader(interpreter.Interpreter):
             self.store(ir.Global("set", value, self.loc), res)
         else:
             super().op_LOAD_CONST(inst, res)
+
+    def op_LIST_APPEND(self, inst: Any, target: str, value: str, appendvar: str, res: str) -> None:  # noqa: N802
+        if self.originals[inst.offset][0] == "SET_ADD":
+            self.op_SET_ADD(inst, value, target, appendvar, res)
+        else:
+            super().op_LIST_APPEND(inst, target, value, appendvar, res)
+
+    def op_UNPACK_SEQUENCE(self, inst: Any, iterable: str, stores: list[str], tupleobj: str) -> None:  # noqa: N802
+        name, argument = self.originals[inst.offset]
+        if name != "UNPACK_EX":
+            super().op_UNPACK_SEQUENCE(inst, iterable, stores, tupleobj)
+            return
+
+        def constant(value: Any, label: str = "$starred") -> ir.Var:
+            return self.store(ir.Global("starred", value, self.loc), f"{label}{inst.offset}", redefine=True)
+
+        after, before = divmod(argument, 256)
+        given = [self.get(iterable), constant(before + after)]
+        items = self.store(ir.Expr.call(constant(starred.at_least), given, (), self.loc), tupleobj)
+        for at, target in enumerate(stores):
+            if at == before:
+                given = [items, constant(before), constant(after)]
+                part = ir.Expr.call(constant(starred.rest, STARRED_REST), given, (), self.loc)
+            else:
+                part = ir.Expr.getitem(items, constant(at if at < before else at - len(stores)), self.loc)
+            self.store(part, target)
 
     def store(self, value: Any, name: str, redefine: bool = False) -> ir.Var:
         """A copy of a shared variable must stay a copy, since a call may change the original."""
@@ -114,8 +92,8 @@ def read(function: FunctionType) -> Body:
     # Numba would take some for `try` blocks, and lose keywords in them. Its reader for 3.11 leaves them be.
     instructions = bytecode.ByteCodePy311(identity)
     instructions.exception_entries = ()
-    _loop_over_yield_from(instructions)
     reader = _Reader(identity)
+    reader.originals = rewriting.rewrite(instructions)
     try:
         body = Body(reader.interpret(instructions))
     except Exception as error:
@@ -123,6 +101,7 @@ def read(function: FunctionType) -> Body:
     body.drop_unreachable()
     _join_split_loop_heads(body)
     _bind_closures(body, function)
+    desugaring.desugar(body, function)
     if not origins.is_ponders(code.co_filename):
         absence.guard_unassigned(body, code)
     _add_latches(body)
@@ -137,17 +116,6 @@ def _without_wrapping(function: FunctionType) -> FunctionType:
     )
     copy.__kwdefaults__ = function.__kwdefaults__
     return copy
-
-
-def _loop_over_yield_from(instructions: bytecode.ByteCode) -> None:
-    """Rewrite `yield from items` as `for item in items: yield item`, which takes as many instructions."""
-    start = ["GET_ITER", "NOP", "FOR_ITER", "YIELD_VALUE", "POP_TOP", "JUMP_BACKWARD"]
-    ending = {11: ["NOP"], 12: ["END_FOR", "NOP"], 13: ["END_FOR", "POP_TOP"]}[sys.version_info.minor]
-    listed = list(instructions)
-    for at, first in enumerate(listed):
-        if first.opname == "GET_YIELD_FROM_ITER":
-            for instruction, name in zip(listed[at:], start + ending, strict=False):
-                instruction.opname, instruction.opcode = name, dis.opmap[name]
 
 
 def _bind_closures(body: Body, function: FunctionType) -> None:

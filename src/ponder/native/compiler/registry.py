@@ -37,6 +37,7 @@ class RefusalError(errors.TypingError):
         super().__init__(advice)
         self.advice = advice
         self.place = place
+        self.loc: Any = None  # of the statement, in the function that was last being typed
 
 
 REPLACEMENTS: dict[Any, Any] = {}

@@ -54,6 +54,11 @@ def _to_list(items: Any) -> Any:
     return [item for item in items]  # noqa: C416
 
 
+def _characters(text: str) -> list[str]:
+    """Unlike those that a loop gives, these do not count references to the text."""
+    return [text[at] for at in range(len(text))]
+
+
 def _to_row(items: Any) -> Any:
     return _frozen(_to_list(items))
 
@@ -90,7 +95,7 @@ def replace(items: Any, index: int, value: Any) -> Any:
 
 @overrides(list)
 def _list(program: "Program", *given: Type) -> Operation | None:
-    return program.invoke(_to_list, given) if given else None
+    return program.invoke(_characters if kinds.is_text(given[0]) else _to_list, given) if given else None
 
 
 @overrides(tuple)

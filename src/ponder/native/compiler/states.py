@@ -7,8 +7,9 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, types
 
 from ponder.core import values as python_values
+from ponder.core.errors import CompileError
 from ponder.native import containers
-from ponder.native.compiler import advice, exactness, indexing, integers, kinds, records, rows
+from ponder.native.compiler import advice, characters, exactness, indexing, integers, kinds, records, rows
 from ponder.native.compiler.registry import Operation, Primitive, RefusalError, Type, Value, method, replaces
 from ponder.native.compiler.words import WORD
 
@@ -16,67 +17,141 @@ if TYPE_CHECKING:
     from ponder.native.compiler.lowering import Lowering
     from ponder.native.compiler.program import Program
 
-WHAT_STATES_ARE = (
-    "A compiled state is an int, a float, a bool, a NumPy array, or a (named, nested) tuple of these."
-)
+WIDEST = ((types.Boolean, types.boolean), (types.Integer, types.int64), (types.Float, types.float64))
 
 
 def canonical(kind: Type) -> Type:
     """The type that holds such a value in a table: 64-bit numbers, and arrays that cannot be changed."""
+    unfit: dict[str, Type] = {}
+    found = _canonical(kind, "state", unfit)
+    if unfit:
+        raise RefusalError(advice.for_state(unfit))
+    return found
+
+
+def _canonical(kind: Type, path: str, unfit: dict[str, Type]) -> Type:
+    """The parts that no table can hold go in `unfit`, by the expressions that name them."""
+    if path != "state" and kind == types.none:
+        return kind
+    if path != "state" and isinstance(kind, types.Optional):
+        present = _canonical(kind.type, path, unfit)
+        if any(isinstance(leaf, types.Array) for leaf in leaf_types(present)):
+            unfit[path] = kinds.Unusable("an array that may be None")
+        return types.Optional(present)
     kind = kinds.required(kind)
-    if isinstance(kind, types.BaseTuple):
-        return kinds.tuple_of([canonical(item) for item in kind], kinds.class_of(kind))
+    is_record = isinstance(kind, kinds.Record) and python_values.is_compared_by_fields(kind.cls)
+    if is_record or isinstance(kind, types.BaseTuple):
+        items = _named_parts(kind, path).items()
+        return kinds.with_parts(kind, [_canonical(item, name, unfit) for name, item in items])
     if isinstance(kind, types.Array) and kind.layout == "C":
         return types.Array(kind.dtype, kind.ndim, "C", readonly=True)
-    for family, widest in (
-        (types.Boolean, types.boolean),
-        (types.Integer, types.int64),
-        (types.Float, types.float64),
-    ):
+    for family, widest in WIDEST:
         if isinstance(kind, family):
             return widest
-    if isinstance(kind, kinds.Row):
-        raise RefusalError("the length of this tuple is not known when compiling. Keep the start in a field.")
-    raise RefusalError(f"{kinds.describe(kind)} cannot be part of a state. {WHAT_STATES_ARE}")
+    if not isinstance(kind, kinds.Member | types.UnicodeType):
+        unfit[path] = kind
+    return kind
 
 
 def joined(program: "Program", first: Type, second: Type) -> Type:
     """The canonical type that holds both."""
     first, second = canonical(_fitted(first, second)), canonical(_fitted(second, first))
     both = program.typing.unify_pairs(first, second)
-    if both is None or _outline(first) != _outline(second):
+    if both is None or not _are_alike(first, second):
+        first, second, path = _disagreement(first, second, "state")
         are_uneven = kinds.is_ragged(kinds.tuple_of([first, second]))
         raise RefusalError(
-            f"one state is {kinds.describe(first)} and another is {kinds.describe(second)}. "
+            f"`{path}` is {kinds.describe(first)} at one time and {kinds.describe(second)} at another. "
             + (advice.SAME_LENGTH if are_uneven else "Give every state the same form.")
         )
     return canonical(both)
 
 
+def _disagreement(first: Type, second: Type, path: str) -> tuple[Type, Type, str]:
+    """The smallest part in which two types of state have different forms."""
+    first, second = kinds.required(first), kinds.required(second)
+    ones, others = _named_parts(first, path), _named_parts(second, path)
+    if ones.keys() == others.keys() and kinds.class_of(first) is kinds.class_of(second):
+        for name in ones:
+            if not _are_alike(ones[name], others[name]):
+                return _disagreement(ones[name], others[name], name)
+    return first, second, path
+
+
+def _named_parts(kind: Type, path: str) -> dict[str, Type]:
+    names = kinds.declared(kind) if isinstance(kind, kinds.Record) else getattr(kind, "fields", None)
+    items = enumerate(kinds.parts(kind) or ())
+    return {f"{path}.{names[at]}" if names else f"{path}[{at}]": item for at, item in items}
+
+
 def _fitted(kind: Type, model: Type) -> Type:
     """The type with each of its rows taken to be as long as that tuple of the model."""
-    if not isinstance(model, types.BaseTuple) or kinds.family(kind) is not tuple:
+    if isinstance(kind, types.Optional):
+        return types.Optional(_fitted(kind.type, model))
+    kind, model = kinds.required(kind), kinds.required(model)
+    items, models = kinds.parts(kind), kinds.parts(model)
+    if items is None and kinds.family(kind) is tuple and isinstance(model, types.BaseTuple):
+        items = [kind.dtype] * len(model)
+    if items is None or models is None or len(items) != len(models):
         return kind
-    items = list(kind) if isinstance(kind, types.BaseTuple) else [kind.dtype] * len(model)
-    if len(items) != len(model):
-        return kind
-    return kinds.tuple_of(list(map(_fitted, items, model)), kinds.class_of(kind))
+    return kinds.with_parts(kind, list(map(_fitted, items, models)))
 
 
-def _outline(kind: Type) -> Any:
-    return (kinds.class_of(kind), [*map(_outline, kind)]) if isinstance(kind, types.BaseTuple) else None
+def _are_alike(first: Type, second: Type) -> bool:
+    """Whether two types have one form. None has any."""
+    if types.none in (first, second):
+        return True
+    first, second = kinds.required(first), kinds.required(second)
+    ones, others = kinds.parts(first), kinds.parts(second)
+    if kinds.class_of(first) is not kinds.class_of(second) or kinds.is_text(first) != kinds.is_text(second):
+        return False
+    if ones is None or others is None:
+        return ones is others
+    return len(ones) == len(others) and all(map(_are_alike, ones, others))
+
+
+def _without_spare_none(kind: Type, model: Type) -> Type:
+    """The type with no chance of None where the model has none. `convert` checks that."""
+    if isinstance(kind, types.Optional) and (isinstance(model, types.Optional) or model == types.none):
+        return kind
+    kind = kinds.required(kind)
+    items, models = kinds.parts(kind), kinds.parts(model)
+    if items is None or models is None or len(items) != len(models):
+        return kind
+    return kinds.with_parts(kind, list(map(_without_spare_none, items, models)))
+
+
+def _convert_maybe(lower: "Lowering", value: Value, source: Type, target: Type) -> Value:
+    """None is all zeros, here as in Numba, so it can be hashed and compared like any value."""
+    if source == target:
+        return value
+    result = lower.context.make_helper(lower.builder, target, lower.context.get_constant_null(target))
+    if source != types.none:
+        is_present = cgutils.true_bit
+        if isinstance(source, types.Optional):
+            maybe = lower.context.make_helper(lower.builder, source, value)
+            is_present, value, source = maybe.valid, maybe.data, source.type
+        with lower.builder.if_then(is_present):
+            result.valid, result.data = cgutils.true_bit, convert(lower, value, source, target.type)
+    return result._getvalue()
 
 
 def convert(lower: "Lowering", value: Value, source: Type, target: Type) -> Value:
     """Convert leaf by leaf to a type that is at least as wide."""
+    if isinstance(target, types.Optional):
+        return _convert_maybe(lower, value, source, target)
     required = kinds.required(source)
+    if isinstance(source, types.Optional):
+        is_none = lower.builder.not_(lower.context.make_helper(lower.builder, source, value).valid)
+        lower.fail_if(is_none, CompileError, advice.for_state({"state": types.none}))
     value = lower.cast(value, source, required)
-    if isinstance(target, types.BaseTuple):
-        if isinstance(required, types.BaseTuple):
-            parts = cgutils.unpack_tuple(lower.builder, value, len(target))
+    if (targets := kinds.parts(target)) is not None:
+        if (sources := kinds.parts(required)) is not None:
+            parts = records.parts(lower.site, required, value)
         else:
-            parts, required = rows.unpack(lower, required, value, len(target)), [required.dtype] * len(target)
-        items = zip(parts, required, target, strict=True)
+            sources = [required.dtype] * len(targets)
+            parts = rows.unpack(lower, required, value, len(targets))
+        items = zip(parts, sources, targets, strict=True)
         return lower.context.make_tuple(lower.builder, target, [convert(lower, *item) for item in items])
     if isinstance(target, types.Integer):
         return integers.narrow(lower, value, required, target)
@@ -84,24 +159,32 @@ def convert(lower: "Lowering", value: Value, source: Type, target: Type) -> Valu
     return lower.cast(value, required, target)
 
 
-def leaf_types(kind: Type) -> list[Type]:
-    return (
-        [leaf for item in kind for leaf in leaf_types(item)] if isinstance(kind, types.BaseTuple) else [kind]
-    )
+def _branches(kind: Type, opens: bool = True) -> Any:
+    """If `opens`, what may be None is a value and whether it is there, and None itself is nothing."""
+    if opens and isinstance(kind, types.Optional):
+        return [kind.type, types.boolean]
+    return [] if opens and kind == types.none else kinds.parts(kind)
 
 
-def leaves(builder: Any, kind: Type, value: Value) -> Iterator[tuple[Type, Value]]:
-    if isinstance(kind, types.BaseTuple):
-        for position, item in enumerate(kind):
-            yield from leaves(builder, item, builder.extract_value(value, position))
-    else:
+def leaf_types(kind: Type, opens: bool = True) -> list[Type]:
+    items = _branches(kind, opens)
+    return [kind] if items is None else [leaf for item in items for leaf in leaf_types(item, opens)]
+
+
+def leaves(builder: Any, kind: Type, value: Value, opens: bool = True) -> Iterator[tuple[Type, Value]]:
+    if (items := _branches(kind, opens)) is None:
         yield kind, value
+    else:
+        for position, item in enumerate(items):
+            yield from leaves(builder, item, builder.extract_value(value, position), opens)
 
 
 def assemble(lower: "Lowering", kind: Type, parts: Iterator[Value]) -> Value:
-    if isinstance(kind, types.BaseTuple):
-        return lower.context.make_tuple(lower.builder, kind, [assemble(lower, item, parts) for item in kind])
-    return next(parts)
+    if kind == types.none:
+        return lower.context.get_dummy_value()
+    if (items := _branches(kind)) is None:
+        return next(parts)
+    return lower.context.make_tuple(lower.builder, kind, [assemble(lower, item, parts) for item in items])
 
 
 def content(lower: "Lowering", kind: Type, value: Value) -> tuple[Value, Value]:
@@ -143,6 +226,8 @@ def _same(program: "Program", first: Type, second: Type) -> Operation:
                 matches = builder.and_(
                     as_long, same_bytes(lower, left, right, builder.select(as_long, count, WORD(0)))
                 )
+            elif leaf == types.unicode_type:
+                matches = characters.same(lower, left, right)
             else:
                 matches = same_number(builder, leaf, left, right)
             equal = builder.and_(equal, matches)
@@ -182,6 +267,8 @@ def _settled(program: "Program", game: Type, start: Type) -> Operation:
 
 def _settled_type(program: "Program", game: Type, start: Type) -> Type:
     """Widen the start's type until `result` brings nothing new, so that 0 may later become 0.5."""
+    if code := getattr(getattr(kinds.class_of(game), "result", None), "__code__", None):
+        program.source_of_states = f"{code.co_filename}:{code.co_firstlineno}: "
     with program.blaming(game, "start"):
         kind, earlier = canonical(start), None
     while kind != earlier:
@@ -199,14 +286,15 @@ def _settled_in_play(program: "Program", game: Type, start: Type) -> Operation:
     while kind != earlier and records.has(game, "outcomes"):
         with program.blaming(game, "outcomes"):
             following, _ = program.invoke(_any_outcome, (game, kind))
-        kind, earlier = _settled_type(program, game, joined(program, kind, following)), kind
+        with program.blaming(game, "result"):
+            kind, earlier = _settled_type(program, game, joined(program, kind, following)), kind
     return _converted(start, kind, 1)
 
 
 @replaces(containers.like)
 @Primitive
 def _like(program: "Program", model: Type, state: Type) -> Operation:
-    if joined(program, model, state) != canonical(model):
+    if joined(program, model, _without_spare_none(state, canonical(model))) != canonical(model):
         raise RefusalError(f"{kinds.describe(state)} does not fit where {kinds.describe(model)} was before.")
     return _converted(state, canonical(model), 1)
 

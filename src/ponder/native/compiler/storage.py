@@ -1,7 +1,7 @@
 """How a vector's items lie in memory: packed without padding, whatever state they hold.
 
-An item's numbers come first, and then the bytes of its arrays. All items of one vector have arrays of
-the same shapes, which are set at run time by the example that the vector is made from.
+An item's numbers and strings come first, and then the bytes of its arrays. All items of one vector have
+arrays of the same shapes, which are set at run time by the example that the vector is made from.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from numba.core import cgutils, types
 from numba.np.arrayobj import _empty_nd_impl
 
 from ponder.core.errors import GameError
-from ponder.native.compiler import control, states
+from ponder.native.compiler import characters, control, states
 from ponder.native.compiler.registry import (
     Type,
     Value,
@@ -35,6 +35,8 @@ class Access:
         self.number_bytes = sum(self.bytes_of(leaf) for leaf in self.leaves if leaf not in self.arrays)
 
     def bytes_of(self, number: Type) -> int:
+        if number == types.unicode_type:
+            return self.lower.program.text_room
         size: int = self.lower.context.get_abi_sizeof(self.lower.context.get_data_type(number))
         return size
 
@@ -66,6 +68,9 @@ class Access:
                     count = builder.mul(count, length)
                 yield array_at, shape, count
                 array_at, word = builder.gep(array_at, [count]), word + leaf.ndim
+            elif leaf == types.unicode_type:
+                yield builder.gep(start, [WORD(offset)]), [], None
+                offset += self.bytes_of(leaf)
             else:
                 pointer = self.lower.context.get_data_type(leaf).as_pointer()
                 yield builder.bitcast(builder.gep(start, [WORD(offset)]), pointer), [], None
@@ -96,20 +101,27 @@ class Access:
                 array = _empty_nd_impl(context, self.builder, leaf, shape)
                 cgutils.raw_memcpy(self.builder, array.data, pointer, count, 1)
                 values.append(array._getvalue())
+            elif leaf == types.unicode_type:
+                values.append(characters.load(self.lower, pointer))
             else:
                 values.append(self.number(leaf, pointer))
         item = states.assemble(self.lower, self.item, iter(values))
         return self.lower.cast(item, self.item, states.canonical(self.item))
 
     def store(self, index: Value, value: Value, kind: Type) -> None:
+        texts = []
         for (leaf, part), (pointer, shape, count) in zip(
             self.given(value, kind), self.parts(index), strict=True
         ):
             if leaf in self.arrays:
                 cgutils.raw_memcpy(self.builder, pointer, self.checked_content(leaf, part, shape), count, 1)
+            elif leaf == types.unicode_type:
+                texts.append((pointer, part))
             else:
                 stored = self.lower.context.data_model_manager[leaf].as_data(self.builder, part)
                 self.lower.apart("item", self.builder.store(stored, pointer, align=1))
+        if texts:
+            characters.store(self.lower, texts)
 
     def append(self, value: Value, kind: Type) -> None:
         size = self.get(Header.SIZE)
@@ -126,6 +138,8 @@ class Access:
                 matches = states.same_bytes(
                     self.lower, pointer, self.checked_content(leaf, part, shape), count
                 )
+            elif leaf == types.unicode_type:
+                matches = characters.holds(self.lower, pointer, part)
             else:
                 matches = states.same_number(self.builder, leaf, part, self.number(leaf, pointer))
             equal = self.builder.and_(equal, matches)

@@ -37,7 +37,7 @@ def read(site: Site, shape: shapes.Shape, words: Value) -> Value:
     match shape:
         case shapes.Number() if shape.kind is bool:
             return builder.trunc(word(0), cgutils.bool_t)
-        case shapes.Number():
+        case shapes.Number() | shapes.Member():
             return word(0, site.context.get_value_type(kind))
         case shapes.Text():
             text = site.context.make_helper(builder, kind)
@@ -46,6 +46,11 @@ def read(site: Site, shape: shapes.Shape, words: Value) -> Value:
             is_ascii = builder.icmp_signed("==", word(2), WORD(PY_UNICODE_1BYTE_KIND))
             text.is_ascii = builder.zext(is_ascii, cgutils.int32_t)
             return text._getvalue()
+        case shapes.Maybe(present):
+            maybe = site.context.make_helper(builder, kind)
+            maybe.valid = builder.trunc(word(0), cgutils.bool_t)
+            maybe.data = read(site, present, builder.gep(words, [WORD(1)]))
+            return maybe._getvalue()
         case shapes.Array(dtype, dimensions):
             array = site.context.make_array(kind)(site.context, builder)
             sizes = [word(shapes.ARRAY_WORDS + number) for number in range(2 * dimensions)]
@@ -102,6 +107,8 @@ def _contiguous(value: Any) -> Any:
         dense = np.array(value, order="C")
         dense.flags.writeable = False
         return dense
+    if type(value) is dict:
+        return {key: _contiguous(item) for key, item in value.items()}
     if type(value) in (tuple, list):
         return type(value)(map(_contiguous, value))
     return value

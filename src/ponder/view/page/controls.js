@@ -1,5 +1,5 @@
 // The buttons under the board: the legal moves, undo and hint, and handing the game to agents.
-import { element, fill } from "./dom.js";
+import { button, element, fill } from "./dom.js";
 import { dialog, field } from "./forms.js";
 
 const RESERVED = "zhta";
@@ -22,14 +22,14 @@ export class Controls {
   #met = new Map();
 
   constructor(game) {
-    const button = (text, title, onclick) => element("button", { type: "button", title, onclick }, text);
     this.game = game;
     this.#options.onkeydown = (event) => event.key === "Enter" && game.handOver();
-    this.back = Object.assign(button("Back to my game", "Esc", () => game.leaveRace()), { hidden: true });
+    this.back = button("Back to my game", () => game.leaveRace(), { title: "Esc", hidden: true });
     this.own = element("div.own", {}, this.#moves, element("div.tools", {},
-      element("div", {}, button("Undo", "Z", () => game.undo()), button("Hint", "H", () => game.hint()), button("Restart", "", () => game.undo(0))),
-      element("div", {}, this.#agents, this.#options, element("button.primary", { type: "button", title: "A", onclick: () => game.handOver() }, "Let it play")),
-      button("Side by side…", "Several agents on this same game", () => this.#askForRacers())));
+      element("div", {},
+        button("Undo", () => game.undo(), { title: "Z" }), button("Hint", () => game.hint(), { title: "H" }), button("Restart", () => game.undo(0))),
+      element("div", {}, this.#agents, this.#options, button("Let it play", () => game.handOver(), { title: "A", className: "primary" })),
+      button("Side by side…", () => this.#askForRacers(), { title: "Several agents on this same game" })));
     this.element = element("div.controls", {}, this.own, this.back);
   }
 

@@ -16,6 +16,8 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
+
 const ICONS = {
   first: "M6 5v14M19 5l-9 7 9 7z",
   back: "M15 5l-7 7 7 7",

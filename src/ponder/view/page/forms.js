@@ -1,5 +1,5 @@
 // Dialogs of labelled fields.
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 
 export const field = (name, input, help = "") => element("label.field", {}, element("b", {}, name), input, element("small", {}, help));
 
@@ -7,7 +7,7 @@ export const field = (name, input, help = "") => element("label.field", {}, elem
 export function dialog(title, fields, verb, onSubmit) {
   const message = element("p.problem", { role: "alert" });
   const buttons = element("div.tools", {},
-    element("button", { type: "button", onclick: () => box.close() }, "Close"), element("button.primary", { type: "submit" }, verb));
+    button("Close", () => box.close()), element("button.primary", { type: "submit" }, verb));
   const onsubmit = async (event) => {
     event.preventDefault();
     message.textContent = (await onSubmit()) ?? "";

@@ -114,7 +114,11 @@ export class Game {
   }
 
   #playing(makeOrder) {
-    const order = () => !this.#isRacing && (this.viewer.timeline.pause(), makeOrder());
+    const order = () => {
+      if (this.#isRacing) return null;
+      this.viewer.timeline.pause();
+      return makeOrder();
+    };
     return this.#order(order, "Thinking", () => this.viewer.grown(Infinity));
   }
 
@@ -160,7 +164,11 @@ export class Game {
   race(agents) {
     const tracks = agents.map((label) => ({ label, summary: "", frames: [] }));
     this.cancel();
-    this.#watch(() => (tracks.length && this.#present(tracks, 0), { do: "race", agents }), "The agents are playing", tracks);
+    const order = () => {
+      if (tracks.length) this.#present(tracks, 0);
+      return { do: "race", agents };
+    };
+    this.#watch(order, "The agents are playing", tracks);
   }
 
   leaveRace() {
@@ -175,7 +183,12 @@ export class Game {
 
   // Returns whether the key meant anything.
   press(key) {
-    if (key === "Escape") return this.#job ? this.cancel() : this.#isRacing ? this.leaveRace() : this.status.clear(), true;
+    if (key === "Escape") {
+      if (this.#job) this.cancel();
+      else if (this.#isRacing) this.leaveRace();
+      else this.status.clear();
+      return true;
+    }
     if (!this.#track) return false;
     if (this.#isRacing) return this.viewer.press(key);
     const typed = key.length === 1 ? key.toLowerCase() : key;

@@ -1,8 +1,6 @@
 // The bar that chooses a game: its seed, level, file and settings.
-import { element, fill } from "./dom.js";
+import { button, element, fill } from "./dom.js";
 import { dialog, field } from "./forms.js";
-
-const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 
 function select(label, pairs, value, onchange) {
   const made = element("select", { "aria-label": label }, pairs.map(([each, text]) => element("option", { value: each }, text)));

@@ -1,18 +1,18 @@
 // The line that tells of errors, hints and long work.
-import { element, fill, iconButton } from "./dom.js";
+import { button, element, fill, iconButton } from "./dom.js";
 
 const QUIET_MS = 250;
 
 export class Status {
   #text = element("span");
-  #cancel = element("button", { type: "button", title: "Esc", hidden: true }, "Cancel");
+  #cancel = button("Cancel", null, { title: "Esc", hidden: true });
   #close = iconButton("close", "Dismiss", () => this.clear());
   #timer = 0;
 
   element = element("div.status", { role: "status", hidden: true }, this.#text, this.#cancel, this.#close);
 
   say(text, kind = "note") {
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     fill(this.#text, text);
     Object.assign(this.element, { hidden: !text, className: `status ${kind}` });
     [this.#cancel.hidden, this.#close.hidden] = [kind !== "busy", kind === "busy"];

@@ -22,7 +22,11 @@ class Slot {
     if (cells !== undefined) this.grids[name] = bytesOf(cells);
     else if (gaps.length) {
       const changed = (this.grids[name] = this.grids[name].slice());
-      gaps.reduce((last, gap, each) => ((changed[last + gap] = values[each]), last + gap), 0);
+      let at = 0;
+      for (const [number, gap] of gaps.entries()) {
+        at += gap;
+        changed[at] = values[number];
+      }
     }
     return this.grids[name];
   }

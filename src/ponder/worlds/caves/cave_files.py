@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ponder.core.errors import InputError
-from ponder.core.files import decode, read_bytes
+from ponder.core.files import read_rows
 from ponder.worlds.caves.cave import LONGEST_SIDE, Cave, build, contents
 from ponder.worlds.caves.terms import START, Room
 from ponder.worlds.episodes import Map
@@ -31,8 +31,8 @@ SCENARIO_KEY = re.compile(r"""\b(grid|luke|wampa)["']?\s*[:=]\s*[\[(]""", re.IGN
 
 def read(reference: str) -> list[Map]:
     """The one cave in a file."""
-    path = Path(reference).expanduser()
-    return [Map(path.stem, parse(decode(read_bytes(path), str(path)), str(path)))]
+    path = Path(reference)
+    return [Map(path.stem, parse(read_rows(path), reference))]
 
 
 def write(cave: Cave) -> str:
@@ -69,7 +69,7 @@ def parse(text: str, source: str) -> Cave:
         raise lines.error(f"the number of pits must be 0 to {MOST_PITS}, not {count}.")
     # The course's generator swaps x and y, and its program ignores the pits that then miss the board.
     pits = [room_of(f"pit {n + 1} of {count}", is_hazard=True, may_be_outside=True) for n in range(count)]
-    if lines.next_fields():
+    if any(DIGIT.search(fields[0]) for fields in lines.rows):  # any other line is a remark
         raise lines.error(f"extra data: the number of pits is {count}, and a file holds one cave.")
     return build((width, height), wumpus, gold, filter(is_inside, pits))
 
@@ -110,11 +110,8 @@ class _Lines:
                 self.rows_read += 1
                 yield fields
 
-    def next_fields(self) -> list[str]:
-        return next(self.rows, [])
-
     def numbers(self, what: str, count: int) -> list[int]:
-        fields = self.next_fields()
+        fields = next(self.rows, [])
         if not fields and not self.number:
             raise InputError(f"{self.source}: no cave here. One starts with its columns and rows, as in 4 4.")
         if not fields:

@@ -7,13 +7,14 @@ from typing import Any
 from ponder.agents.players import Player, Sensing
 from ponder.core.picture import Picture
 from ponder.core.thought import Thought
+from ponder.view.text import percent
 from ponder.worlds.caves.agents import logic
 from ponder.worlds.caves.agents.utility import ExpectedUtility
-from ponder.worlds.caves.inference.grid import STEPS, room_at
+from ponder.worlds.caves.inference.grid import STEPS, named, room_at
 from ponder.worlds.caves.inference.knowledge import NO_PIT, VISITED, Knowledge
 from ponder.worlds.caves.inference.reasoner import Reasoner
-from ponder.worlds.caves.picture import HEADINGS, percent, picture_of
-from ponder.worlds.caves.reasons import Reasons, capital, named
+from ponder.worlds.caves.picture import HEADINGS, picture_of
+from ponder.worlds.caves.reasons import Reasons, capital
 from ponder.worlds.caves.rules import EATEN, FELL, RAN_OUT, WON, CaveGame, State
 from ponder.worlds.caves.terms import ACTION_NAMES, FORWARD
 

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from ponder.core.picture import Label, Picture, Piece, Target
+from ponder.view.text import percent
 from ponder.worlds.caves.cave import GOLD, PIT, STEP_X, STEP_Y, WUMPUS, Size, rooms_with
 from ponder.worlds.caves.inference.grid import STRIDE, Grid, place_of
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, VISITED, Knowledge
 from ponder.worlds.caves.inference.reasoner import Report
 from ponder.worlds.caves.rules import EATEN, FELL, GRABBED, KILLED, State
-from ponder.worlds.caves.terms import START, Room
+from ponder.worlds.caves.terms import LEFT, RIGHT, START, Room, turned
 from ponder.worlds.targets import targets_around
 
 HEADINGS = ("east", "north", "west", "south")
@@ -71,7 +72,8 @@ def _notes(known: Knowledge, width: int, height: int) -> Grid:
 def _targets(known: Knowledge, state: State, width: int, height: int) -> tuple[Target, ...]:
     if known.game.is_over(state):
         return ()
-    headings = {"forward": state.heading, "left": (state.heading + 1) & 3, "right": (state.heading + 3) & 3}
+    ahead = state.heading
+    headings = {"forward": ahead, "left": turned(ahead, LEFT), "right": turned(ahead, RIGHT)}
     ways = {action: (-STEP_Y[heading], STEP_X[heading]) for action, heading in headings.items()}
     if known.room == known.gold_room and not known.has_gold:
         ways["grab"] = 0, 0
@@ -105,14 +107,3 @@ def _drawn(ground: Grid, things: list[tuple[Room, str]], state: State, **others:
 
 def _top_down(grid: Grid) -> tuple[tuple[Any, ...], ...]:
     return tuple(map(tuple, grid[::-1].tolist()))
-
-
-def percent(probability: float) -> str:
-    """Never 0% or 100% by rounding alone."""
-    return (
-        "<1%"
-        if 0 < probability < 0.01
-        else ">99%"
-        if 0.99 < probability < 1 - 1e-12
-        else f"{probability:.0%}"
-    )

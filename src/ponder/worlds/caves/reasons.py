@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 
-from ponder.worlds.caves.inference.grid import STEPS, are_adjacent, place_of
+from ponder.view.text import percent
+from ponder.worlds.caves.inference.grid import STEPS, are_adjacent, named, place_of
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, VISITED
 from ponder.worlds.caves.inference.reasoner import Reasoner, Report
-from ponder.worlds.caves.picture import percent
 
 MOST_LISTED = 4
-
-
-def named(room: int) -> str:
-    return "({},{})".format(*place_of(room))
 
 
 def listed(parts: Iterable[str], joint: str = "and") -> str:

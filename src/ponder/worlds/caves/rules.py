@@ -21,7 +21,7 @@ from ponder.worlds.caves.cave import (
     Size,
     is_inside,
 )
-from ponder.worlds.caves.terms import ACTION_NAMES, ACTIONS, FORWARD, GRAB, LEFT, RIGHT, SHOOT
+from ponder.worlds.caves.terms import ACTION_NAMES, ACTIONS, FORWARD, GRAB, RIGHT, SHOOT, turned
 
 MOST_PITS = 0.9
 
@@ -146,7 +146,7 @@ class CaveGame(ABC):
             else:
                 senses |= BUMP
         elif action <= RIGHT:
-            heading = (heading + 1 if action == LEFT else heading + 3) & 3
+            heading = turned(heading, action)
             senses &= ~BUMP
         elif action == SHOOT:
             if not deeds & SHOT and is_wumpus_ahead(state):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ponder.core.errors import InputError, unknown
-from ponder.core.files import decode, read_bytes
+from ponder.core.files import read_text
 from ponder.core.user_code import split_reference
 from ponder.worlds.caves.cave import LONGEST_SIDE, Cave, build, contents
 from ponder.worlds.caves.cave_files import is_cave_file
@@ -28,9 +28,8 @@ COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|(?://|```).*""")
 def read(reference: str) -> list[Map]:
     """The scenario in a JSON file, all of those in `file.py`, or the one in `file.py:S3`."""
     python_file = split_reference(reference)
-    path, name = python_file or (Path(reference).expanduser(), "")
-    source = str(path)
-    text = decode(read_bytes(path), source).replace("\r\n", "\n").replace("\r", "\n")
+    path, name = python_file or (Path(reference), "")
+    source, text = str(path), read_text(path)
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"{source}: larger than the limit of 1 MB for scenarios.")
     if python_file:
@@ -170,9 +169,13 @@ def _read_python(text: str, source: str, wanted: str) -> list[Map]:
         raise InputError(f'{source}: no scenario here. One starts as S1 = {{"grid": [4, 4], ...')
     if wanted and wanted not in found:
         raise InputError(f"{source}: {unknown('scenario', wanted, found)}")
-    maps = []
+    maps, changes = [], _changes(statements)
     for name in [wanted] if wanted else found:
-        _refuse_changes(statements, name, source)
+        if name in changes:
+            raise InputError(
+                f"{source}:{changes[name]}: this line changes {name}, but the file is read "
+                "and never run. Write the scenario out in full."
+            )
         where = f"{source}:{found[name].lineno}: {name}"
         maps.append(Map(name, scenario_to_cave(_dictionary(found[name], where), where)))
     return maps
@@ -188,18 +191,17 @@ def _parse_python(text: str, source: str) -> list[ast.stmt]:
         raise InputError(f"{source}: nested too deeply to be a scenario.") from None
 
 
-def _refuse_changes(statements: list[ast.stmt], name: str, source: str) -> None:
-    """A line such as `S1["pits"].append(...)` is not run, so the scenario would be misread."""
+def _changes(statements: list[ast.stmt]) -> dict[str, int]:
+    """By name: the first line such as `S1["pits"].append(...)`. It is not run, so S1 would be misread."""
+    lines: dict[str, int] = {}
     for statement in statements:
         match statement:
             case ast.Assign([ast.Subscript() as node]) | ast.AugAssign(node) | ast.Expr(ast.Call(node)):
                 while isinstance(node, ast.Subscript | ast.Attribute):
                     node = node.value
-                if isinstance(node, ast.Name) and node.id == name:
-                    raise InputError(
-                        f"{source}:{statement.lineno}: this line changes {name}, but the file is read "
-                        "and never run. Write the scenario out in full."
-                    )
+                if isinstance(node, ast.Name):
+                    lines.setdefault(node.id, statement.lineno)
+    return lines
 
 
 def _entries(node: ast.expr) -> list[tuple[str | None, ast.expr]]:
@@ -222,6 +224,6 @@ def _dictionary(node: ast.expr, source: str) -> dict[str, Any]:
         is_null = isinstance(value, ast.Name) and value.id == "null"
         try:
             pairs.append((key, None if is_null else ast.literal_eval(value)))
-        except (ValueError, TypeError, RecursionError):
+        except (ValueError, TypeError, OverflowError, RecursionError):
             raise InputError(f'{source}: "{key[:40]}" {advice}') from None
     return _unique(pairs, source)

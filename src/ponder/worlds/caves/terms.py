@@ -14,3 +14,12 @@ class WampaPercept(NamedTuple):
     gasp: bool
     bump: bool
     scream: bool
+
+
+def turned(pose: int, turn: int) -> int:
+    """After LEFT or RIGHT. A pose is a heading, in left turns from east, plus 4 times any room's number."""
+    return pose & ~3 | (pose + (1 if turn == LEFT else 3)) & 3
+
+
+def room_name(room: Room) -> str:
+    return f"({room[0]},{room[1]})"

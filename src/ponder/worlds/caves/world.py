@@ -56,7 +56,7 @@ def _expected_utility(game: Wumpus, lookahead: int) -> Player:
 
 
 def _rollouts(text: str) -> int:
-    words = {"true": Lookahead.ROLLOUTS, "1": Lookahead.ROLLOUTS, "false": 0}
+    words = {"true": Lookahead.ROLLOUTS, "false": 0}
     return words[text.lower()] if text.lower() in words else whole_number(0, 10**6)(text)
 
 
@@ -123,7 +123,7 @@ WAMPA = World(
             "logic": LOGIC,
             "model-checking": AgentKind(
                 "Lists possible worlds, as the textbook does",
-                _from("course.model_checking"),
+                _from("agents.model_checker"),
                 is_compiled=False,
             ),
             "omniscient": OMNISCIENT,

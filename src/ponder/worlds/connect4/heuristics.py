@@ -1,9 +1,9 @@
 """What a Connect Four position seems to be worth. This code runs both compiled and interpreted."""
 
 from ponder.core import bits
-from ponder.core.heuristics import made_for
 from ponder.worlds.connect4.board import ODD_ROWS, column_of, threats
 from ponder.worlds.connect4.rules import ConnectFour, Position
+from ponder.worlds.heuristics import made_for
 
 CENTRE, MIDDLE = column_of(3), column_of(2) | column_of(3) | column_of(4)
 

@@ -6,9 +6,9 @@ The features, and their weights apart from ALIVE, are those published with Rober
 import numpy as np
 from numpy.typing import NDArray
 
-from ponder.core.heuristics import made_for
 from ponder.worlds.game2048.board import SIDE, every_row, row_at, transposed, without_gaps
 from ponder.worlds.game2048.rules import Game2048, Position
+from ponder.worlds.heuristics import made_for
 
 ALIVE = 600_000  # for each line, so that even a large tile out of place looks better than a finished game
 EMPTY_CELL, MERGING_TILE = 270, 700

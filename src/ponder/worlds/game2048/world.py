@@ -16,5 +16,6 @@ WORLD = World(
         game=lambda settings: Game2048(),
         default_agent="expectimax:nodes=54000,cutoff=0.0001",
         decider_defaults={"expectimax": {"depth": 3}, "mcts": {"simulations": 1000}},
+        unfit_deciders=("minimax",),
     ),
 )

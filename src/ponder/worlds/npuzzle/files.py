@@ -1,13 +1,12 @@
-"""Reading boards, typed or saved. The forms are listed in docs/npuzzle-files.md."""
+"""Reading boards, typed or saved. The forms are listed in docs/worlds/npuzzle.md."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from ponder.core.errors import InputError
-from ponder.core.files import decode, read_bytes
+from ponder.core.files import read_rows, tidy
 from ponder.worlds.npuzzle.board import Board, Size, check_size
 from ponder.worlds.npuzzle.layout import Found, find_in_text
 from ponder.worlds.npuzzle.notation import board_from, parse_board, parse_goal, parse_size
@@ -29,17 +28,18 @@ class Entry:
 
 def read_boards(path: str | PathLike[str], size: Size | None = None) -> list[Entry]:
     """The boards of a file, in order. A bad board is an entry with a message, and the others still load."""
-    return parse_boards(decode(read_bytes(Path(path)), str(path)), str(path), size)
+    return parse_boards(read_rows(Path(path)), str(path), size)
 
 
 def parse_boards(text: str, source: str, size: Size | None = None) -> list[Entry]:
     """The boards in the text of a file, which messages call `source`."""
     if size:
         check_size(*size)
+    text = tidy(text)
     if len(text) <= _LONGEST_BOARD:
         with suppress(InputError):
             return [Entry("1", parse_board(text, size))]
-    lines = re.split(r"\r{0,2}\n|\r", text.replace("\ufeff", "").rstrip("\x1a"))
+    lines = text.split("\n")
     header = find_header(lines)
     boards = list(find_in_table(lines, header)) if header else find_in_text(lines, size)
     if not boards:

@@ -1,7 +1,8 @@
 """Estimates of the moves left, from weakest to strongest. None overestimates."""
 
 from ponder.core import bits
-from ponder.core.heuristics import incremental, made_for
+from ponder.core.heuristics import incremental
+from ponder.worlds.heuristics import made_for
 from ponder.worlds.npuzzle.geometry import ROW
 from ponder.worlds.npuzzle.packing import State, blank_of, tile_at
 from ponder.worlds.npuzzle.rules import NPuzzle

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ponder.core import cache, progress, workers
-from ponder.core.heuristics import made_for
+from ponder.worlds.heuristics import made_for
 from ponder.worlds.npuzzle.geometry import Table
 from ponder.worlds.npuzzle.packing import State, inverse, tile_at
 from ponder.worlds.npuzzle.pattern_tables import build_table, extend_rank
@@ -58,7 +58,7 @@ def _for_game(game: NPuzzle) -> PatternDatabase:
         return _for_goal(game.rows, game.columns, game.target.tiles)
 
 
-@made_for(NPuzzle, _for_game)
+@made_for(NPuzzle, prepare=_for_game)
 def pattern_database(game: NPuzzle, state: State) -> int:
     """The strongest estimate. Its tables are built on first use, and cached: 115 MB for the 15-puzzle."""
     return _for_game(game)(game, state)

@@ -16,6 +16,8 @@ from ponder.worlds.npuzzle.patterns import pattern_database
 from ponder.worlds.npuzzle.rules import NPuzzle
 from ponder.worlds.world import Problem, Settings, Verdict, World
 
+LONGEST_SCRAMBLE = 100_000
+
 
 def _problems(source: str | None, settings: Settings) -> list[Problem]:
     if source is None:
@@ -70,7 +72,12 @@ WORLD = World(
             "size", "rows x columns: for a scramble (3x3), or tiles typed without rows", None, parse_size
         ),
         Setting("seed", "fixes the scramble that is used when no board is given", None, whole_number(0)),
-        Setting("scramble", "scramble by this many moves, and not uniformly", None, whole_number(0)),
+        Setting(
+            "scramble",
+            "scramble by this many moves, and not uniformly",
+            None,
+            whole_number(0, LONGEST_SCRAMBLE),
+        ),
     ],
     problems=_problems,
     heuristics={

@@ -27,7 +27,7 @@ MARKS = "#.@BF"
 
 def read(reference: str) -> list[Map]:
     path = Path(reference)
-    return [Map(path.stem, parse(files.decode(files.read_bytes(path), reference), reference))]
+    return [Map(path.stem, parse(files.read_rows(path), reference))]
 
 
 def parse(text: str, source: str) -> Chart:

@@ -9,6 +9,7 @@ import numpy as np
 from ponder.agents.players import Player
 from ponder.core.picture import Picture, Piece, Tiles
 from ponder.core.thought import Thought
+from ponder.view.window import around
 from ponder.worlds.ship.bots.clairvoyant import Clairvoyant
 from ponder.worlds.ship.bots.sight import Looking, Sight, sight_of
 from ponder.worlds.ship.chart import BLOCKED, BUTTON, IGNITION, STRIDE, as_grid, place_of
@@ -33,12 +34,12 @@ def picture_of(game: Ship, state: State, path: Sequence[int] = (), danger: Any =
     bot, button = place_of(stride, state.bot), place_of(stride, int(state.chart[BUTTON]))
     whole = as_grid(state.chart[:, IGNITION], stride)
     top, left = (
-        max(min(at - WIDEST_VIEW // 2, side - WIDEST_VIEW), 0)
-        for at, side in zip(bot, whole.shape, strict=True)
+        around(at, range(side), WIDEST_VIEW).start for at, side in zip(bot, whole.shape, strict=True)
     )
     window = np.s_[top : top + WIDEST_VIEW, left : left + WIDEST_VIEW]
-    times = whole[window].copy()
-    codes = (times != BLOCKED).view(np.uint8) << (times <= state.step).view(np.uint8)
+    times = whole[window]
+    is_open = times != BLOCKED
+    codes = is_open.astype(np.uint8) + (is_open & (times <= state.step))  # wall, floor or fire
     cells, kinds = [*path, int(state.chart[BUTTON]), state.bot], [*["path"] * len(path), "button", "player"]
     rows, columns = np.divmod(cells, stride)
     pieces = map(Piece, (rows - 1 - top).tolist(), (columns - 1 - left).tolist(), kinds)

@@ -34,6 +34,7 @@ WORLD = World(
     ],
     episodes=Episodes(
         game=lambda settings: Ship(**settings),
+        scores_success=True,
         agents={
             "forecast": AgentKind(
                 "Takes the move that wins in the most imagined fires",

@@ -9,12 +9,10 @@ from typing import NamedTuple
 from ponder.core.errors import InputError
 from ponder.worlds.sokoban.entry import Entry, Line, Source, make_entry
 from ponder.worlds.sokoban.layout import find_boards
-from ponder.worlds.sokoban.level import LINE_END, Level
+from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.lurd import decode_moves, replay
 from ponder.worlds.sokoban.titles import Notes, find_titles
 
-# Web pages bring odd spaces, joined files bring byte-order marks, and DOS ends files with Ctrl-Z.
-_INVISIBLE = re.compile(r"[\ufeff\u200b\x1a\f]")
 _QUOTE = re.compile(r"(?:[ \t]*+>)++")
 _MOVES = re.compile(r"(?=.*[lurd])[lurd0-9()*\[\]{}\s]+", re.IGNORECASE)
 _CAPTION = re.compile(r"(?:[\w-]+ )?(?:(solution)|save ?d? ?game|snapshot)", re.IGNORECASE)
@@ -30,7 +28,8 @@ class _Game(NamedTuple):
 
 
 def parse_collection(text: str, source: Source) -> list[Entry]:
-    texts = LINE_END.split(_INVISIBLE.sub("", text).replace("\N{NO-BREAK SPACE}", " "))
+    """The levels in `tidy` text."""
+    texts = text.split("\n")
     lines = [Line(index + 1, _unquoted(texts, index)) for index in range(len(texts))]
     _blank_comment_blocks(lines)
     boards = find_boards(lines)

@@ -7,19 +7,18 @@ from ponder.native import kernels
 from ponder.native.bitsets import members
 from ponder.native.marks import stateful
 from ponder.worlds.sokoban.corral_search import CorralSearch
-from ponder.worlds.sokoban.floor import FAR, Floor, Table
+from ponder.worlds.sokoban.floor import FAR, Floor, Table, marks_of
 from ponder.worlds.sokoban.freeze import keep_frozen
-from ponder.worlds.sokoban.guidance.reach import marks_of
+from ponder.worlds.sokoban.groups import dead_member, group_table
 from ponder.worlds.sokoban.macros import ANYWHERE
-from ponder.worlds.sokoban.pairs import dead_partner, pair_table
 from ponder.worlds.sokoban.rules import Position, Sokoban
 from ponder.worlds.sokoban.seating import Seating
 from ponder.worlds.sokoban.stuck import named, why_stuck
 
-ALIVE, FROZEN, UNSEATED, PAIRED, FENCED = range(5)
+ALIVE, FROZEN, UNSEATED, GROUPED, FENCED = range(5)
 REASONS = {
     UNSEATED: "has no goal left: those that it can reach are needed by other boxes.",
-    PAIRED: "and another box are in each other's way: the two cannot both get to goals.",
+    GROUPED: "and another box are in each other's way: the two cannot both get to goals.",
     FENCED: "helps to fence off a part of the floor that can no longer be opened or finished.",
 }
 
@@ -29,8 +28,14 @@ class Deadlocks:
     def __init__(self, floor: Floor, targets: Table, dead: Table, pulls: bool) -> None:
         self.floor, self.pulls, self.targets = floor, pulls, targets
         self.seating, self.corrals = Seating(floor, targets, pulls), CorralSearch(floor, targets, dead)
-        self.pairs = pair_table(floor, targets, pulls)
+        self.groups, self.listed = group_table(floor, targets, dead, pulls, 2), np.zeros(len(dead), np.int64)
         self.frozen, self.culprit = np.zeros(len(floor.goals), np.int64), 0
+
+    def use_triples(self) -> None:
+        """In place of pairs, if the level is small enough. Their table takes some tenths of a second."""
+        if self.groups.size == 2:
+            triples = group_table(self.floor, self.targets, self.groups.dead, self.pulls, 3)
+            self.groups = triples if triples.size else self.groups
 
     def find(self, position: Position) -> int:
         """Which test finds the position dead, if any. A box that shows it is then the `culprit`."""
@@ -49,9 +54,9 @@ class Deadlocks:
             return UNSEATED
         if position.player == ANYWHERE:
             return ALIVE
-        self.culprit = dead_partner(self.pairs, boxes, position.player)
+        self.culprit = dead_member(self.groups, boxes, position.player, self.listed)
         if self.culprit >= 0:
-            return PAIRED
+            return GROUPED
         if self.pulls:
             return ALIVE
         self.culprit = self.corrals.find(boxes, frozen, position.player, key)

@@ -10,7 +10,7 @@ from ponder.worlds.sokoban.runlength import expand
 
 # A few encoded bytes can stand for a huge board or solution. This keeps the work linear in the file.
 BASE_ALLOWANCE = 2_000_000
-ALLOWANCE_PER_CHARACTER = 20
+ALLOWANCE_PER_CHARACTER = 5
 
 _MAX_LINE = 2 * MAX_SIDE * MAX_SIDE  # A whole board, with room for separators and margins.
 _ENCODED = re.compile(r"[0-9()|]")
@@ -50,7 +50,7 @@ class Source:
         self.left -= symbols
         if self.left < 0:
             raise InputError(
-                f"{self.name}, line {line}: the run-length encoding expands to more than "
+                f"{self.name}, line {line}: the file expands to more than "
                 f"{self.allowance:,} symbols, the limit for a file of this size."
             )
 

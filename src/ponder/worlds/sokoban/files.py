@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ponder.core.errors import InputError
-from ponder.core.files import decode, read_bytes
+from ponder.core.files import decode, read_bytes, tidy
 from ponder.worlds.sokoban.collection import parse_collection
 from ponder.worlds.sokoban.entry import Entry, Source
 
@@ -28,7 +28,7 @@ def parse_levels(data: bytes | str, source: str) -> list[Entry]:
 
         entries = parse_slc(data.lstrip(), Source(source, len(data)))
     else:
-        text = decode(data, source) if isinstance(data, bytes) else data
+        text = decode(data, source) if isinstance(data, bytes) else tidy(data)
         entries = parse_collection(text, Source(source, len(text)))
     if not entries:
         raise InputError(f"{source}: no Sokoban board found. A board is drawn with # @ + $ * . and spaces.")

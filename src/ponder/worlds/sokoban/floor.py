@@ -19,7 +19,7 @@ Squares = Table  # a bit for each square, in 64-bit words
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 FAR = 2**16 - 1  # the distance to what cannot be reached
 MOST_MATCHED_GOALS = 128
-SMALL_FLOOR = 120
+SMALL_FLOOR = 120  # squares; up to here a walk is quicker in the interpreter than a call into a kernel
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,16 @@ def _as_bits(numbers: Iterable[int], wall: int) -> Squares:
     return squares
 
 
+def marks_of(floor: Floor, squares: Squares) -> Table:
+    """A set of bits as a byte for each square, and one for the wall."""
+    return np.unpackbits(squares.view(np.uint8), bitorder="little")[: floor.wall + 1].copy()
+
+
 def _count_pushes(beside: Table, goals: Table, pushes: Table, queue: Table) -> None:
-    """Pull a lone box away from all the goals at once for column 0, and from each goal for its own column."""
+    """Pull a lone box away from all the goals at once for column 0, and from each goal for its own column.
+
+    The player may jump, which suits a floor of any size. `guidance/reach.py` makes the player walk round.
+    """
     wall = len(beside) - 1
     for column in range(pushes.shape[1]):
         head = tail = 0
@@ -83,7 +91,10 @@ def _count_pushes(beside: Table, goals: Table, pushes: Table, queue: Table) -> N
 
 
 def _spread(beside: Table, boxes: Squares, player: int, steps: Table, queue: Table) -> int:
-    """Fill in the steps that the player needs to each square, and return the lowest square in reach."""
+    """Fill in the steps that the player needs to each square, and return the lowest square in reach.
+
+    A search that keeps a `Board` walks on that. This is for a set of boxes that is seen once.
+    """
     wall, lowest = len(beside) - 1, player
     for square in range(wall):
         steps[square] = FAR

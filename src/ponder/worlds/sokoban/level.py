@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ponder.core.errors import InputError
+from ponder.core.files import tidy
+from ponder.view.text import count
 
 Square = tuple[int, int]  # (row, column), from (0, 0) at the top left
 
 MAX_SIDE = 200
-LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")  # The first is CRLF that was converted twice.
-
 _STANDARD = str.maketrans("-_\N{NO-BREAK SPACE}pPbB", "   @+$*")
 _UNKNOWN = re.compile(r"[^ #@+$*.]")
 
@@ -39,7 +39,7 @@ class Level:
     @classmethod
     def parse(cls, text_or_rows: str | Iterable[str], title: str = "") -> "Level":
         """The level that one plain board shows, or an `InputError` that says what is wrong with it."""
-        given = LINE_END.split(text_or_rows) if isinstance(text_or_rows, str) else text_or_rows
+        given = tidy(text_or_rows).split("\n") if isinstance(text_or_rows, str) else text_or_rows
         top, rows = _crop(given)
         found: dict[str, list[Square]] = {symbol: [] for symbol in "#@+$*."}
         for row, line in enumerate(rows):
@@ -62,8 +62,7 @@ class Level:
             if not 0 < row < level.height - 1 or column not in spans[row]:
                 raise BoardError("the wall has a gap here, so the player can walk off the board", top + row)
         if len(boxes) != len(goals):
-            counts = f"{plural(len(boxes), 'box', 'boxes')} but {plural(len(goals), 'goal', 'goals')}"
-            raise BoardError(f"it has {counts}")
+            raise BoardError(f"it has {count(len(boxes), 'box')} but {count(len(goals), 'goal')}")
         return level
 
     @cached_property
@@ -90,10 +89,6 @@ class Level:
                 if square not in seen and 0 <= square[0] < self.height and 0 <= square[1] < self.width:
                     seen.add(square)
                     queue.append(square)
-
-
-def plural(count: int, one: str, many: str) -> str:
-    return f"{count} {one if count == 1 else many}"
 
 
 def _crop(given: Iterable[str]) -> tuple[int, list[str]]:

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from ponder.core.errors import InputError
-from ponder.worlds.sokoban.level import Level, plural
+from ponder.view.text import count
+from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.runlength import expand
 
 MAX_MOVES = 10_000_000
@@ -68,6 +69,6 @@ def replay(level: Level, moves: str) -> Replay:
         played.append(letter.upper() if pushing else letter)
         row, column = ahead
     if not message and (astray := len(boxes - level.goals)):
-        after = plural(len(played), "move", "moves")
-        message = f"{plural(astray, 'box is', 'boxes are')} still off goal after {after}."
+        verb = "is" if astray == 1 else "are"
+        message = f"{count(astray, 'box')} {verb} still off goal after {count(len(played), 'move')}."
     return Replay(not message, len(played), pushes, "".join(played), message)

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from ponder.core.heuristics import made_for
 from ponder.native.bitsets import members
+from ponder.worlds.heuristics import made_for
 from ponder.worlds.sokoban.floor import FAR, Floor, Squares
-from ponder.worlds.sokoban.rules import Position, Warehouse
+from ponder.worlds.sokoban.rules import Position, Sokoban, Warehouse
 
 IMPOSSIBLE = 2**40
 
 
-@made_for(Warehouse)
+@made_for(Sokoban, Warehouse)
 def matching(game: Warehouse, position: Position) -> float:
     """The cheapest way to pair boxes with goals, if each box were alone on the floor.
 

@@ -8,12 +8,11 @@ from ponder.agents.fess import FESS
 from ponder.agents.search import LIMIT, SOLVED
 from ponder.core.limits import OUT_OF_MEMORY, Limits
 from ponder.core.plan import Plan
-from ponder.worlds.sokoban.floor import Floor, Squares, walk
+from ponder.worlds.sokoban.floor import Floor, Squares, marks_of, walk
 from ponder.worlds.sokoban.guidance.course import Course, is_large
 from ponder.worlds.sokoban.guidance.packing import PackingPlan
 from ponder.worlds.sokoban.guidance.planning import emptying, plan_along
 from ponder.worlds.sokoban.guidance.race import Race
-from ponder.worlds.sokoban.guidance.reach import marks_of
 from ponder.worlds.sokoban.guidance.tactics import PLANLESS, Attempt, fitted_attempt
 from ponder.worlds.sokoban.guidance.unfolding import pushes_along
 from ponder.worlds.sokoban.level import Level
@@ -62,9 +61,12 @@ class Runner:
     def run(self, attempts: Iterator[Attempt]) -> Plan[Position, int]:
         for each in attempts:
             course = self._course(each.pulls)
+            for pulls in (False, True) * each.uses_triples:
+                self._course(pulls).deadlocks.use_triples()
             game = course.game(self._plan(each), each.style, each.seed)
             status, path = self._race.search(FESS(), game, course.start, each.nodes)
             if status == SOLVED:
+                path += course.oncoming.way_back(path[-1])
                 return Plan("solved", pushes_along(self._floor, path[::-1] if each.pulls else path))
             if status != LIMIT:  # features only order the moves, so a search that runs dry has tried them all
                 return Plan("unsolvable")
@@ -73,7 +75,8 @@ class Runner:
     def _course(self, pulls: bool) -> Course:
         if pulls not in self._courses:
             start, end = self._start, Position(ANYWHERE, self._floor.goals)
-            self._courses[pulls] = Course(self._floor, *((end, start) if pulls else (start, end)), pulls)
+            ends = (end, start) if pulls else (start, end)
+            self._courses[pulls] = Course(self._floor, *ends, pulls, self._courses.get(not pulls))
         return self._courses[pulls]
 
     def _plan(self, attempt: Attempt) -> PackingPlan:

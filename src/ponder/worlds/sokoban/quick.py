@@ -32,7 +32,8 @@ def solve(game: Sokoban, start: Position, limits: Limits) -> Plan[Position, int]
     if limits.seconds == 0 or nodes < sum(game.floor.to_any_goal[list(members(start.boxes))].tolist()):
         return Plan("limit")  # it could not even make each push once
     counts = np.array([0, 0, min(nodes, nodes if limits.nodes is None else limits.nodes)], np.int64)
-    call = Call(_search, AStar(matching), Pushes(game.level), AsState(start), Budget(counts))
+    search = Pushes(game.level)
+    call = Call(_search, AStar(matching).prepared(search), search, AsState(start), Budget(counts))
     if not call.is_loaded():
         workers.wait(workers.start(lambda: call.load("Sokoban's quick search")))
     started = time.perf_counter()

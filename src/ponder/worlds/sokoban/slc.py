@@ -6,22 +6,32 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from ponder.core.errors import InputError
+from ponder.core.files import MOST_LINES
 from ponder.worlds.sokoban.entry import Entry, Line, Source, make_entry
+
+LONGEST_USUAL_TAG = 200  # characters, with its attributes and namespaces
 
 
 class _Boards:
     """Gathers each level's title and rows while parsing, because a tree would forget their lines."""
 
-    def __init__(self) -> None:
-        self.parser = DefusedXMLParser(target=self)
+    def __init__(self, source: Source) -> None:
+        self.source, self.parser = source, DefusedXMLParser(target=self)
         self.boards: list[tuple[Line, list[Line]]] = []
         self.text: list[str] = []
+        self.elements = 0
 
     @property
     def line(self) -> int:
         return int(self.parser.parser.CurrentLineNumber)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.elements += 1
+        if self.elements > MOST_LINES:
+            raise InputError(f"{self.source.name}: more than the limit of {MOST_LINES:,} XML elements.")
+        # A namespace or an attribute's default is written once, and copied into every element.
+        size = len(tag) + sum(len(key) + len(value) for key, value in attributes.items())
+        self.source.spend(max(size - LONGEST_USUAL_TAG, 0), self.line)
         if _name(tag) == "level":
             title = next((value for key, value in attributes.items() if _name(key) == "id"), "")
             self.boards.append((Line(self.line, title), []))
@@ -38,7 +48,7 @@ class _Boards:
 
 
 def parse_slc(data: bytes | str, source: Source) -> list[Entry]:
-    found = _Boards()
+    found = _Boards(source)
     try:
         found.parser.feed(data)
         found.parser.close()
@@ -47,6 +57,8 @@ def parse_slc(data: bytes | str, source: Source) -> list[Entry]:
         raise InputError(f"{place}: broken XML ({ErrorString(error.code)}).") from None
     except DefusedXmlException:
         raise InputError(f"{source.name}, line {found.line}: XML entities cannot be declared.") from None
+    except InputError:
+        raise
     except (LookupError, ValueError) as error:
         raise InputError(f"{source.name}, line 1: the XML's encoding cannot be read ({error}).") from None
     return [

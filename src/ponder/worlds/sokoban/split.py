@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from ponder.core.errors import InputError
+from ponder.core import folders
 from ponder.worlds.sokoban.files import Entry, read_levels
 
 MAX_TITLE_IN_NAME = 60
@@ -31,25 +31,9 @@ def split(path: Path, folder: Path) -> Split:
         for entry in entries
         if entry.level
     }
-    target = folder
-    try:
-        missing = [file for file, content in contents.items() if not _is_written(file, content)]
-        if missing:
-            folder.mkdir(parents=True, exist_ok=True)
-        for target in missing:
-            with target.open("xb") as file:
-                file.write(contents[target])
-    except OSError as error:
-        raise InputError(f"{error.filename or target}: {error.strerror or error}.") from None
+    for file in [file for file, content in contents.items() if not folders.is_saved(file, content)]:
+        folders.save_new(file, contents[file])
     return Split(tuple(contents), tuple(entry for entry in entries if not entry.level))
-
-
-def _is_written(file: Path, content: bytes) -> bool:
-    if not (file.exists() or file.is_symlink()):
-        return False
-    if file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content:
-        return True
-    raise InputError(f"{file}: exists with other content, so nothing was written. Choose another folder.")
 
 
 def _file_name(entry: Entry, digits: int) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ponder.native.bitsets import flip, has
+from ponder.native.bitsets import members
 from ponder.native.containers import vector
 from ponder.native.kernels import Call
 from ponder.native.workspace import Workspace
+from ponder.worlds.sokoban.board import UNREACHED, Board
 from ponder.worlds.sokoban.floor import Squares, Table
 from ponder.worlds.sokoban.rules import Position, Sokoban
 
@@ -19,40 +20,30 @@ LETTERS = "udlr"  # by direction
 
 def moves_of(game: Sokoban, start: Position, pushes: Sequence[int]) -> str:
     """The pushes in LURD, with a shortest walk before each. It ends early at one that is out of reach."""
-    floor, scratch = game.floor, np.zeros((3, game.floor.wall + 1), np.int32)
-    call = Call(_steps, floor.beside, start.boxes.copy(), start.player, np.array(pushes, np.int64), *scratch)
+    call = Call(_steps, Board(game.floor), start.boxes, start.player, np.array(pushes, np.int64))
     call.load("Sokoban's steps")
     with Workspace() as workspace:
         steps = workspace.view(call.run(workspace)[0], np.int64)
         return bytes(np.frombuffer((LETTERS + LETTERS.upper()).encode(), np.uint8)[steps]).decode()
 
 
-def _steps(
-    beside: Table, boxes: Squares, player: int, pushes: Table, seen: Table, onward: Table, queue: Table
-) -> list[int]:
-    """A walk is searched from its end until the player is met, so a short one is cheap on any board."""
-    steps, wall = vector(0), len(beside) - 1
-    for at in range(len(pushes)):
-        box, direction, mark = pushes[at] >> 2, pushes[at] & 3, at + 1
-        behind = beside[box, direction ^ 1]
-        seen[wall] = seen[behind] = mark
-        queue[0], head, tail = behind, 0, 1
-        while seen[player] != mark:
-            if head == tail:
-                return steps
-            for way in range(4):
-                there = beside[queue[head], way]
-                if seen[there] != mark and not has(boxes, there):
-                    seen[there], onward[there], queue[tail] = mark, way ^ 1, there
-                    tail += 1
-            head += 1
-        while player != behind:
-            steps.append(int(onward[player]))
-            player = int(beside[player, onward[player]])
-        steps.append(4 + direction)
-        flip(boxes, box)
-        flip(boxes, beside[box, direction])
-        player = box
+def _steps(board: Board, boxes: Squares, player: int, pushes: Table) -> list[int]:
+    """Each is a direction, plus 4 if it is a push."""
+    steps = vector(0)
+    for box in members(boxes):
+        board.put(box)
+    for push in pushes:
+        square, first = board.behind(push), len(steps)
+        if (length := board.steps_between(player, square)) == UNREACHED:
+            break
+        for _ in range(length):
+            steps.append(0)
+        for left in range(length - 1, -1, -1):  # from the walk's end, each time to a square that is nearer
+            way = next(way for way in range(4) if board.steps_to(board.beside[square, way]) == left)
+            steps[first + left], square = way ^ 1, int(board.beside[square, way])
+        steps.append(4 + (push & 3))
+        player = push >> 2
+        board.move(player, board.ahead(push))
     return steps
 
 

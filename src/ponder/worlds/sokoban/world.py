@@ -6,7 +6,7 @@ from typing import Any
 
 from ponder.core.errors import InputError
 from ponder.core.plan import Plan
-from ponder.core.settings import Setting, literal, one_of, whole_number
+from ponder.core.settings import Setting, number, one_of, whole_number
 from ponder.worlds.sokoban import strategy
 from ponder.worlds.sokoban.deadlocks import why_dead
 from ponder.worlds.sokoban.files import parse_levels, read_levels
@@ -19,13 +19,6 @@ from ponder.worlds.world import Problem, Settings, Verdict, World
 
 OWN_LEVELS = "levels.sok"
 MOST_IMPROVING = 1_000_000
-
-
-def _seconds(text: str) -> float:
-    value = literal(text)
-    if type(value) not in (int, float) or not 0 <= value <= MOST_IMPROVING:
-        raise ValueError(f"It must be a number of seconds, from 0 to {MOST_IMPROVING:,}.")
-    return float(value)
 
 
 def _problems(source: str | None, settings: Settings) -> list[Problem]:
@@ -64,7 +57,7 @@ WORLD = World(
         Setting(
             "optimal", "moves or pushes: prove that there can be no fewer", None, one_of("moves", "pushes")
         ),
-        Setting("improve", "seconds more for shortening each solution", None, _seconds),
+        Setting("improve", "seconds more for shortening each solution", None, number(0, MOST_IMPROVING)),
     ],
     problems=_problems,
     heuristics={"matching": matching},

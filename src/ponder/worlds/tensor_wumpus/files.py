@@ -18,7 +18,7 @@ SINGLES = {ADVENTURER: "adventurer", WUMPUS: "wumpus", GOLD: "heap of gold"}
 
 def read(reference: str) -> list[Map]:
     path = Path(reference)
-    return [Map(path.stem, parse(files.decode(files.read_bytes(path), reference), reference))]
+    return [Map(path.stem, parse(files.read_rows(path), reference))]
 
 
 def parse(text: str, source: str) -> Array:

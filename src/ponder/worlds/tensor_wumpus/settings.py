@@ -1,6 +1,6 @@
 """The tensor Wumpus's settings, and the values that each may have."""
 
-from ponder.core.settings import Setting, literal, one_of, switch, whole_number
+from ponder.core.settings import Setting, literal, number, one_of, switch, whole_number
 
 SMALLEST_SIDE, LONGEST_SIDE = 3, 8  # a set of cells has 64 bits
 USUAL_BONUS, LARGEST_BONUS = 2.0, 1000
@@ -18,10 +18,9 @@ def _blank(text: str) -> int:
 
 
 def _bonus(text: str) -> float:
-    value = literal(text)
-    if not isinstance(value, int | float) or not abs(value) <= LARGEST_BONUS:
-        raise ValueError(f"It must be a number from {-LARGEST_BONUS} to {LARGEST_BONUS}.")
-    return USUAL_BONUS if value is True else float(value)
+    if isinstance(value := literal(text), bool):
+        return USUAL_BONUS * value
+    return number(-LARGEST_BONUS, LARGEST_BONUS)(text)
 
 
 SETTINGS = [

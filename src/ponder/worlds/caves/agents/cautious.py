@@ -1,7 +1,8 @@
 """The agent `cautious`: a depth-first walk that turns back at every warning, and so never dies.
 
-It never puts two clues together. A room next to a breeze or a stench counts as dangerous, unless the agent
-later stands beside it and senses neither. This code runs both compiled and interpreted.
+A room next to a breeze or a stench counts as dangerous, unless the agent later stands beside it and senses
+neither. Only its shot from the start teaches it more: a stench is no warning once the wumpus is dead or
+found. This code runs both compiled and interpreted.
 """
 
 from collections.abc import Sequence
@@ -13,10 +14,10 @@ from ponder.agents.players import Player, Sensing
 from ponder.core.errors import InputError
 from ponder.native.marks import stateful
 from ponder.worlds.caves.cave import EAST
-from ponder.worlds.caves.inference.grid import HOME, NOWHERE, STEPS, new_grid, place_of
+from ponder.worlds.caves.inference.grid import HOME, NOWHERE, STEPS, named, new_grid
 from ponder.worlds.caves.inference.knowledge import BREEZY, SMELLY, THREAT, VISITED, Knowledge
 from ponder.worlds.caves.rules import CaveGame
-from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT, turned
 from ponder.worlds.caves.wumpus import Wumpus
 
 REASONS = (
@@ -118,19 +119,15 @@ class CautiousAgent:
         step, heading = room - self.known.room, self.known.heading
         if step == STEPS[heading]:
             return FORWARD
-        return RIGHT if step == STEPS[(heading + 3) & 3] else LEFT
+        return RIGHT if step == STEPS[turned(heading, RIGHT)] else LEFT
 
     def explain(self) -> str:
         retreat = "climbs out"
         if self.depth:
-            retreat = f"follows its trail back to {_name(int(self.trail[self.depth - 1]))}"
+            retreat = f"follows its trail back to {named(int(self.trail[self.depth - 1]))}"
         return REASONS[self.reason].format(
-            here=_name(self.known.room), goal=_name(self.goal), retreat=retreat
+            here=named(self.known.room), goal=named(self.goal), retreat=retreat
         )
-
-
-def _name(room: int) -> str:
-    return "({},{})".format(*place_of(room))
 
 
 def make_player(game: CaveGame) -> Player:

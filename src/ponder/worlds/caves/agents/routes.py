@@ -11,7 +11,7 @@ import numpy as np
 from ponder.native.marks import stateful
 from ponder.worlds.caves.inference.grid import HOME, ROOMS, STEPS
 from ponder.worlds.caves.inference.knowledge import Knowledge
-from ponder.worlds.caves.terms import FORWARD, LEFT, RIGHT
+from ponder.worlds.caves.terms import FORWARD, LEFT, RIGHT, turned
 
 POSES = 4 * ROOMS  # a pose is 4 * room + heading
 UNREACHED = 2**15 - 1
@@ -37,8 +37,8 @@ class Routes:
             cost, ahead = int(costs[pose]), pose + 4 * STEPS[pose & 3]
             for following in (
                 ahead if known.is_passable(ahead >> 2) else pose,
-                turned(pose, 1),
-                turned(pose, 3),
+                turned(pose, LEFT),
+                turned(pose, RIGHT),
             ):
                 # Always writing, and only sometimes counting, spares the processor a guess.
                 queue[queued], before = following, int(costs[following])
@@ -64,10 +64,10 @@ class Routes:
             earlier, behind = self.planned - 1 - at, pose - 4 * STEPS[pose & 3]
             if self.costs[behind] == earlier:
                 self.plan[at], pose = FORWARD, behind
-            elif self.costs[turned(pose, 3)] == earlier:
-                self.plan[at], pose = LEFT, turned(pose, 3)
+            elif self.costs[turned(pose, RIGHT)] == earlier:
+                self.plan[at], pose = LEFT, turned(pose, RIGHT)
             else:
-                self.plan[at], pose = RIGHT, turned(pose, 1)
+                self.plan[at], pose = RIGHT, turned(pose, LEFT)
 
     def do_only(self, action: int) -> None:
         self.plan[0], self.planned = action, 1
@@ -75,10 +75,6 @@ class Routes:
     def next_action(self) -> int:
         self.planned -= 1
         return int(self.plan[self.planned])
-
-
-def turned(pose: int, left_turns: int) -> int:
-    return pose & ~3 | (pose + left_turns) & 3
 
 
 def room_ahead(pose: int) -> int:

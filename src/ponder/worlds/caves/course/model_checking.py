@@ -8,17 +8,14 @@ really is, the query holds.
 Each room of the frontier doubles the worlds. The agent `logic` counts them without listing them.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from itertools import combinations
 from typing import Any
 
-from ponder.agents.players import Player, Sensing
-from ponder.core.errors import InputError, PonderError, unknown
-from ponder.worlds.caves.course.pilot import Pilot
+from ponder.core.errors import PonderError, unknown
 from ponder.worlds.caves.course.routes import Route, shortest_route
 from ponder.worlds.caves.course.utils import DELTAS, get_direction, is_facing_wampa, room_ahead
-from ponder.worlds.caves.rules import CaveGame
-from ponder.worlds.caves.terms import SHOOT, START, Room, WampaPercept
+from ponder.worlds.caves.terms import START, Room, room_name
 
 Place = Room | tuple[()]  # (0, 2), or () for nowhere
 World = tuple[frozenset[Place], Place]  # (pit_rooms, wampa_room), such as (frozenset({(2, 0)}), (0, 2))
@@ -148,7 +145,7 @@ class Agent:
             self._infer_from_scream()
         if self.loc not in kb.breeze and self.loc not in kb.stench:
             for room in self.adjacent_locs(self.loc):
-                self._conclude_safe(room, f"no breeze and no stench at {name(self.loc)}")
+                self._conclude_safe(room, f"no breeze and no stench at {room_name(self.loc)}")
         self.infer_wall_locations()
         evidence = len(kb.visited_rooms), len(kb.walls), kb.scream, kb.target
         if evidence != self._last_checked:  # turns and steps back teach nothing
@@ -228,16 +225,16 @@ class Agent:
         if "climb" in actions:
             return "climb", "Luke is aboard, and (0,0) is the way out"
         if "grab" in actions:
-            return "grab", f"Luke is here: a gasp at {name(self.loc)}"
+            return "grab", f"Luke is here: a gasp at {room_name(self.loc)}"
         if self.has_luke and (route := self._route(lambda room, _: room == START)):
             return route.actions[0], "Luke is aboard: back to (0,0), through safe rooms"
         if kb.luke and (route := self._route(lambda room, _: room == kb.luke)):
-            return route.actions[0], f"Luke was left behind: a gasp at {name(kb.luke)}"
+            return route.actions[0], f"Luke was left behind: a gasp at {room_name(kb.luke)}"
         if kb.wampa and "shoot" in actions:
-            return "shoot", f"every model has the Wampa at {name(kb.wampa)}, straight ahead"
+            return "shoot", f"every model has the Wampa at {room_name(kb.wampa)}, straight ahead"
         if route := self._route(lambda room, _: room not in kb.visited_rooms):
             why = kb.why_safe.get(route.room, "it was put into KB.safe_rooms")
-            return route.actions[0], f"{name(route.room)} is safe: {why}"
+            return route.actions[0], f"{room_name(route.room)} is safe: {why}"
         return self._try_the_blaster()
 
     def _try_the_blaster(self) -> tuple[str | None, str]:
@@ -248,8 +245,8 @@ class Agent:
         if route is None:
             return None, "every room known to be safe has been visited, and no shot can open another"
         target = room_ahead(route.room, route.degrees)
-        rooms = " or ".join(map(name, sorted(suspects)))
-        reason = f"no safe room is left, and the Wampa is at {rooms}: aim at {name(target)}"
+        rooms = " or ".join(map(room_name, sorted(suspects)))
+        reason = f"no safe room is left, and the Wampa is at {rooms}: aim at {room_name(target)}"
         if route.actions:
             return route.actions[0], reason
         kb.target = target
@@ -275,41 +272,3 @@ def worlds_over(pit_rooms: Collection[Room], wampa_rooms: Collection[Room]) -> s
         for wampa in wampa_places
         if wampa not in pits
     }
-
-
-def name(room: Room) -> str:
-    return f"({room[0]},{room[1]})"
-
-
-class ModelChecker:
-    """Plays Ponder's episodes with a new `Agent` for each."""
-
-    def __init__(self, game: CaveGame) -> None:
-        self.game = game
-        self.begin(0)
-
-    def begin(self, seed: int) -> None:
-        self.pilot = Pilot(Agent, self.game)
-
-    def follow(self, percepts: Sequence[WampaPercept], actions: Sequence[int]) -> None:
-        pilot, agent = self.pilot, self.pilot.agent
-        for percept, action, after in zip(percepts, actions, percepts[1:], strict=False):
-            pilot.follow(pilot.last_action, percept)
-            try:
-                pilot.inform()
-            except PonderError as error:
-                raise InputError(f"The agent `model-checking` cannot take over here. {error}") from None
-            # A hit from afar does not tell which room the Wampa was in.
-            if action == SHOOT and agent.blaster and (percept.stench or not after.scream):
-                agent.KB.target = room_ahead(agent.loc, agent.degrees)
-            pilot.last_action = action
-
-    def act(self, percept: WampaPercept) -> int | None:
-        return self.pilot.act(percept)
-
-    def explain(self) -> str:
-        return str(self.pilot.agent.explain())
-
-
-def make_player(game: CaveGame) -> Player:
-    return Sensing(ModelChecker(game))

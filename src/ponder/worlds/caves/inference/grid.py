@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ponder.worlds.caves.cave import LONGEST_SIDE
-from ponder.worlds.caves.terms import Room
+from ponder.worlds.caves.terms import Room, room_name
 
 Grid = np.ndarray[Any, Any]
 
@@ -29,6 +29,10 @@ def room_at(x: int, y: int) -> int:
 
 def place_of(room: int) -> Room:
     return room % STRIDE - 1, room // STRIDE - 1
+
+
+def named(room: int) -> str:
+    return room_name(place_of(room))
 
 
 def are_adjacent(room: int, other: int) -> bool:

@@ -22,7 +22,7 @@ from ponder.worlds.caves.inference.grid import (
     room_at,
 )
 from ponder.worlds.caves.rules import CaveGame
-from ponder.worlds.caves.terms import FORWARD, GRAB, LEFT, RIGHT, SHOOT
+from ponder.worlds.caves.terms import FORWARD, GRAB, RIGHT, SHOOT, turned
 
 # The notes on a room. A calm room is one with no breeze.
 VISITED, BREEZY, SMELLY = 1, 2, 4
@@ -62,7 +62,7 @@ class Knowledge:
         self.last_action = action
         self.steps += 1
         if action <= RIGHT:
-            self.heading = (self.heading + (1 if action == LEFT else 3)) & 3
+            self.heading = turned(self.heading, action)
         elif action == GRAB:
             self.has_gold = self.has_gold or self.room == self.gold_room
 

@@ -60,10 +60,6 @@ class Reasoner:
         self.known.did(ACTION_NAMES.index(action) if isinstance(action, str) else action)
         self._is_stale |= self.known.sense(percept) or had_gold != self.known.has_gold
 
-    @property
-    def position(self) -> Room:
-        return place_of(self.known.room)
-
     def frontier(self) -> dict[Room, Report]:
         """The rooms next to visited ones that are neither visited nor known walls."""
         self._update()

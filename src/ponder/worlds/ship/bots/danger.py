@@ -18,9 +18,8 @@ from ponder.worlds.ship.bots.simple import Bot
 from ponder.worlds.ship.chart import MOST_CELLS, NEVER, Times
 from ponder.worlds.ship.rules import Ship
 
-SLOWEST_FIRE = (
-    0.001  # a slower one takes the same course, but for rare ties, and would only take longer to draw
-)
+# A slower fire takes the same course, but for rare ties, and would only take longer to draw.
+SLOWEST_FIRE = 0.001
 
 
 @dataclass(frozen=True)

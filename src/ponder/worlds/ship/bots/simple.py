@@ -65,7 +65,8 @@ class Bot3(Bot):
         self.was_near_fire = is_near_fire
         if may_keep_away and not (self.keeps_away and self.path.is_allowed_by(wary)):
             self.keeps_away = wary.allows(sight.button) and self.plan(BreadthFirst(), wary)
-            self.path.length *= self.keeps_away
+            if not self.keeps_away:
+                self.path.length = 0
         if not self.keeps_away and not self.path.is_allowed_by(bold):
             self.plan(BreadthFirst(), bold)
         return self.path.advance(sight)

@@ -5,12 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from ponder.worlds.sokoban.deadlocks import Deadlocks
-from ponder.worlds.sokoban.floor import FAR, Floor, Table
+from ponder.worlds.sokoban.floor import FAR, Floor, Table, marks_of
 from ponder.worlds.sokoban.guidance.features import Gauge
 from ponder.worlds.sokoban.guidance.game import Aim, MacroGame, Style, new_offers
 from ponder.worlds.sokoban.guidance.hotspots import obstructions
+from ponder.worlds.sokoban.guidance.meeting import Footprints
 from ponder.worlds.sokoban.guidance.packing import PackingPlan
-from ponder.worlds.sokoban.guidance.reach import distances, marks_of
+from ponder.worlds.sokoban.guidance.reach import distances
 from ponder.worlds.sokoban.guidance.rooms import links_of
 from ponder.worlds.sokoban.macros import Mover
 from ponder.worlds.sokoban.rules import Position
@@ -25,7 +26,11 @@ def is_large(floor: Floor) -> bool:
 class Course:
     """For one thread: its searches share their scratch space and what they have learnt of deadlocks."""
 
-    def __init__(self, floor: Floor, start: Position, end: Position, pulls: bool) -> None:
+    def __init__(
+        self, floor: Floor, start: Position, end: Position, pulls: bool, opposite: "Course | None" = None
+    ) -> None:
+        self.footprints: Footprints = opposite.oncoming if opposite else Footprints(start)
+        self.oncoming: Footprints = opposite.footprints if opposite else Footprints(end)
         self.floor, self.start, self.end, self.pulls = floor, start, end, pulls
         self.origins, self.targets = marks_of(floor, start.boxes), marks_of(floor, end.boxes)
         self.nothing = np.zeros_like(self.targets)
@@ -70,7 +75,8 @@ class Course:
         )
         aim = aim or Aim(self.pulls, self.dead, self.nothing, self.end.boxes, self.end.player, True)
         offers = new_offers(floor, int(self.origins.sum()))
-        return MacroGame(floor, self.places, aim, style, Mover(floor), gauge, self.deadlocks, offers)
+        tools = Mover(floor), gauge, self.deadlocks, offers, self.footprints, self.oncoming
+        return MacroGame(floor, self.places, aim, style, *tools)
 
     def _shunned(self, seed: int) -> Table:
         """By turns, the starting squares and a random third of the floor."""

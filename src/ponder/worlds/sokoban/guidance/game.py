@@ -12,6 +12,7 @@ from ponder.worlds.sokoban.deadlocks import Deadlocks
 from ponder.worlds.sokoban.floor import FAR, Floor, Squares, Table, walk
 from ponder.worlds.sokoban.guidance.advisors import ADVISORS, EXPLORER, NEAR, suited_by
 from ponder.worlds.sokoban.guidance.features import Features, Gauge, weighed
+from ponder.worlds.sokoban.guidance.meeting import UNSEEN, Footprints, code_of, key_of
 from ponder.worlds.sokoban.macros import ANYWHERE, Mover
 from ponder.worlds.sokoban.rules import Position
 
@@ -56,9 +57,14 @@ class MacroGame:
     gauge: Gauge
     deadlocks: Deadlocks
     offers: Table
+    footprints: Footprints
+    oncoming: Footprints
+    """Those of the searches from the other end."""
 
     def is_goal(self, position: Position) -> bool:
         boxes, aim = position.boxes, self.aim
+        if aim.is_whole and self.oncoming.row_of(position) != UNSEEN:
+            return True
         is_placed = not any(boxes[word] & ~aim.squares[word] for word in range(len(boxes)))
         return is_placed and (aim.player in (ANYWHERE, position.player) or position.player == ANYWHERE)
 
@@ -70,7 +76,10 @@ class MacroGame:
         flip(boxes, move >> SPOT_BITS)
         if not self.aim.sinks[square]:
             flip(boxes, square)
-        return Position(walk(self.floor, boxes, self.floor.beside[square, side])[1], boxes)
+        child = Position(walk(self.floor, boxes, self.floor.beside[square, side])[1], boxes)
+        if not self.aim.sinks[square]:
+            self.footprints.note(position, child)
+        return child
 
     def features(self, position: Position) -> int:
         self.gauge.survey(self.mover, position.boxes)
@@ -79,6 +88,8 @@ class MacroGame:
     def rated_actions(self, position: Position) -> Iterator[tuple[int, int, int, bool]]:
         offers, count = self.offers, self._list_moves(position)
         self._advise(position, count)
+        if self.aim.is_whole:
+            self._seek_meeting(position, count)
         for at in range(count):
             yield offers[at, CELL], offers[at, TIE], offers[at, MOVE], offers[at, SUITS] & ADVISED != 0
 
@@ -109,6 +120,15 @@ class MacroGame:
                     )
                     count += 1
         return count
+
+    def _seek_meeting(self, position: Position, count: int) -> None:
+        """A move onto the other end's footprints goes before all others."""
+        offers, key = self.offers, key_of(position.boxes)
+        for at in range(count):
+            move = offers[at, MOVE]
+            after = key ^ code_of(move >> SPOT_BITS) ^ code_of((move & (1 << SPOT_BITS) - 1) >> 2)
+            if self.oncoming.may_hold(after) and self.is_goal(self.result(position, move)):
+                offers[at, CELL], offers[at, SUITS] = -(2**62), ADVISED
 
     def _is_near(self, square: int, other: int) -> bool:
         places = self.places

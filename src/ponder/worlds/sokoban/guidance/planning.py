@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ponder.worlds.sokoban.floor import marks_of
 from ponder.worlds.sokoban.guidance.course import Course
 from ponder.worlds.sokoban.guidance.game import Aim, MacroGame, Style
 from ponder.worlds.sokoban.guidance.packing import OUTSIDE, PackingPlan
-from ponder.worlds.sokoban.guidance.reach import marks_of
 from ponder.worlds.sokoban.macros import ANYWHERE
 from ponder.worlds.sokoban.rules import Position
 

@@ -4,7 +4,6 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -48,13 +47,14 @@ class Race:
                 self._stop()
         work, seconds = self._work().tolist(), time.perf_counter() - started
         reason = self.limits.reached(seconds, work[EXPANDED]) or OUT_OF_MEMORY * self._is_out_of_memory
-        effort: dict[str, Any] = {
-            "expanded": work[EXPANDED],
-            "generated": work[GENERATED],
-            "seconds": seconds,
-        }
-        message = (reason or answer.message) * (answer.status == "limit")
-        return Plan(answer.status, answer.actions, message=message, **effort)
+        return Plan(
+            answer.status,
+            answer.actions,
+            expanded=work[EXPANDED],
+            generated=work[GENERATED],
+            seconds=seconds,
+            message=(reason or answer.message) if answer.status == "limit" else "",
+        )
 
     def search(
         self, solver: FESS, game: MacroGame, start: Position, nodes: int

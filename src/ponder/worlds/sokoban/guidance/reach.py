@@ -7,11 +7,6 @@ from ponder.worlds.sokoban.floor import FAR, Floor, Table
 from ponder.worlds.sokoban.macros import ANYWHERE, Mover
 
 
-def marks_of(floor: Floor, squares: Table) -> Table:
-    """A set of bits as a byte for each square, and one for the wall."""
-    return np.unpackbits(squares.view(np.uint8), bitorder="little")[: floor.wall + 1].copy()
-
-
 def distances(floor: Floor, walls: Table, origins: Table, pulls: bool) -> Table:
     """The pushes or pulls to each square, for each row of `walls` and each of the origins in its row."""
     origins = np.array(np.broadcast_to(origins, (len(walls), origins.shape[-1])), np.int64, order="C")

@@ -12,8 +12,8 @@ from ponder.worlds.sokoban.guidance.game import Style
 from ponder.worlds.sokoban.guidance.planning import Recipe, Sinks
 from ponder.worlds.sokoban.guidance.styles import CELLS, FLUNG, NEAT, OPEN, SPREAD, TIES, shuffled
 
-SHORT_TRY, LONG_TRY = 3_500, 6_000  # nodes. Each long try is twice the last
-LONG_EVERY = 6
+SHORT_TRY, LONG_TRY = 3_500, 12_000  # nodes
+LONG_EVERY, GROWTH = 6, 1.6  # each long try is that much longer than the last
 USUAL_WORK = 20_000  # squares times boxes, which is about what a node costs
 
 
@@ -25,6 +25,11 @@ class Attempt(NamedTuple):
     """Whether to search backward, from the solved position."""
     nodes: int = SHORT_TRY
     seed: int = 0
+
+    @property
+    def uses_triples(self) -> bool:
+        """Only a level that outlasts the first round repays their table."""
+        return self.seed >= LONG_EVERY
 
 
 USUAL, HOMING = Style(CELLS[0], TIES[0], EVERY_ADVISOR), Style(CELLS[1], TIES[1], EVERY_ADVISOR)
@@ -44,6 +49,8 @@ FOR_OTHERS = [
     (Recipe(Sinks.STARTS, FLUNG), True),
     (Recipe(Sinks.NOWHERE, SPREAD), True),
 ]
+LONG_FOR_GOAL_ROOMS = [FOR_GOAL_ROOMS[0], FOR_GOAL_ROOMS[1], FOR_OTHERS[3]]
+LONG_FOR_OTHERS = [FOR_GOAL_ROOMS[0], FOR_OTHERS[3], FOR_OTHERS[0]]
 
 
 def attempt(number: int, has_goal_room: bool) -> Attempt:
@@ -52,8 +59,8 @@ def attempt(number: int, has_goal_room: bool) -> Attempt:
     suited, other = (FOR_GOAL_ROOMS, FOR_OTHERS) if has_goal_room else (FOR_OTHERS, FOR_GOAL_ROOMS)
     longs, place = divmod(number, LONG_EVERY)
     if place == LONG_EVERY - 1:
-        recipe, pulls = (suited if longs % 2 else FOR_GOAL_ROOMS)[0]
-        return Attempt(HOMING, recipe, pulls, LONG_TRY * 2 ** min(longs, 40), number)
+        recipe, pulls = (LONG_FOR_GOAL_ROOMS if has_goal_room else LONG_FOR_OTHERS)[longs % 3]
+        return Attempt(HOMING, recipe, pulls, int(LONG_TRY * GROWTH ** min(longs, 60)), number)
     turn, part = divmod(number - longs, 4)
     recipe, pulls = other[turn % len(other)] if part == 2 else suited[(3 * turn + min(part, 2)) % len(suited)]
     if number < LONG_EVERY:

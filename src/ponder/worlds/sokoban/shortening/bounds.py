@@ -4,8 +4,8 @@ import numpy as np
 
 from ponder.core import bits
 from ponder.native.marks import stateful
+from ponder.worlds.sokoban.board import Board
 from ponder.worlds.sokoban.floor import Table
-from ponder.worlds.sokoban.shortening.board import Board
 from ponder.worlds.sokoban.shortening.window import MOST_FREE, Window
 
 NEVER = 2**24

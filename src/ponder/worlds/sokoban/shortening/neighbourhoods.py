@@ -3,9 +3,9 @@
 from ponder.core import chance
 from ponder.native.bitsets import members
 from ponder.native.marks import stateful
+from ponder.worlds.sokoban.board import Board
 from ponder.worlds.sokoban.floor import Floor
 from ponder.worlds.sokoban.rules import Position
-from ponder.worlds.sokoban.shortening.board import Board
 from ponder.worlds.sokoban.shortening.bounds import Bounds
 from ponder.worlds.sokoban.shortening.replanning import Replanner
 from ponder.worlds.sokoban.shortening.window import MOST_FREE, NOBODY, Window

@@ -6,7 +6,7 @@ import numpy as np
 
 from ponder.core import bits, chance
 from ponder.native.marks import stateful
-from ponder.worlds.sokoban.shortening.board import NOWHERE, UNREACHED, Board
+from ponder.worlds.sokoban.board import NOWHERE, UNREACHED, Board
 from ponder.worlds.sokoban.shortening.bounds import Bounds
 from ponder.worlds.sokoban.shortening.window import MOST_FREE, Window
 
@@ -142,7 +142,7 @@ class Replanner:
             after_run = window.last_push(window.stage - 1) >> 2 if window.stage else window.player
             for side in range(-1, 4 * window.free_count):
                 square = board.beside[self.child[side >> 2], side & 3] if side >= 0 else after_run
-                if board.steps_to(square) != UNREACHED:
+                if board.is_reached(square):
                     closed[code + square & mask] = code + square
 
     def _adopt(self, window: Window, node: int) -> None:

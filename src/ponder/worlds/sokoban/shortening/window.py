@@ -3,8 +3,8 @@
 import numpy as np
 
 from ponder.native.marks import stateful
+from ponder.worlds.sokoban.board import NOWHERE, Board
 from ponder.worlds.sokoban.floor import Table
-from ponder.worlds.sokoban.shortening.board import NOWHERE, Board
 
 MOST_FREE = 5
 NOBODY = -1

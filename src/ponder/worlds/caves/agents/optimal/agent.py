@@ -20,7 +20,7 @@ from ponder.worlds.caves.agents.optimal.beliefs import (
 from ponder.worlds.caves.agents.optimal.floor import HOME, Floor, Table, holds, room_of
 from ponder.worlds.caves.agents.optimal.policy import Entry, best_policy, best_policy_from
 from ponder.worlds.caves.rules import CaveGame
-from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, SHOOT
+from ponder.worlds.caves.terms import CLIMB, FORWARD, GRAB, SHOOT, room_name
 
 HEADINGS = ("right", "up", "left", "down")
 MISSING = -1
@@ -159,7 +159,7 @@ class OptimalAgent:
         return f"Enter {self.name_of(self.floor.after(entry.goal, FORWARD))}, {danger}"
 
     def name_of(self, pose: int) -> str:
-        return "({},{})".format(*self.floor.place_of(room_of(pose)))
+        return room_name(self.floor.place_of(room_of(pose)))
 
 
 def make_player(game: CaveGame, *, safe: bool = False) -> Player:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ponder.core import bits
 from ponder.worlds.caves.cave import STEP_X, STEP_Y, Size
-from ponder.worlds.caves.terms import CLIMB, FORWARD, LEFT, RIGHT, Room
+from ponder.worlds.caves.terms import CLIMB, FORWARD, LEFT, RIGHT, Room, turned
 
 MOST_ROOMS = 16
 HOME = 0
@@ -26,10 +26,6 @@ Table = np.ndarray[Any, Any]
 
 def room_of(pose: int) -> int:
     return pose >> 2
-
-
-def turned(pose: int, action: int) -> int:
-    return pose & ~3 | (pose + (1 if action == LEFT else 3)) & 3
 
 
 def holds(rooms: int, room: int) -> bool:
