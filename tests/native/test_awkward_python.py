@@ -8,8 +8,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from native.oracle import agrees, digest, raises, refused
+import pytest
+from native.oracle import agrees, compiled, digest, raises, refused
 
+from ponder import CompileError
 from ponder.native.kernels import Call
 
 STOCK = {2: 20, 0: 5, 1: 7}
@@ -180,3 +182,119 @@ def test_own_new(n):
 @refused("own __getitem__", 3)
 def test_named_tuple_with_its_own_index(n):
     return Pair(n, n)[0]  # here
+
+
+def evens(n):
+    return (each for each in range(n) if each % 2 == 0)
+
+
+def some_evens(n):
+    if n > 9:
+        return evens(9)
+    return evens(n)
+
+
+@refused("read once", 5)
+def test_returned_generator_that_is_read_twice(n):
+    found = some_evens(n)
+    first = sum(found)
+    return first, sum(found)  # here
+
+
+@refused("read once", 5)
+def test_returned_generator_that_is_read_in_each_round(n):
+    found, total = evens(n), 0
+    for _ in range(2):
+        for each in found:  # here
+            total += each
+    return total
+
+
+@refused("read once", 0)
+def test_truth_of_a_returned_generator(n):
+    return not evens(n)  # here
+
+
+@refused("read once", 5)
+def test_generator_that_a_branch_chose(n):
+    found = (each for each in range(n)) if n else (each for each in range(3))
+    first = sum(found)
+    return first, max(found, default=-1)  # here
+
+
+@agrees(5)
+def test_returned_generator_that_is_read_once_in_each_branch_or_round(n):
+    total = 0
+    for size in range(n):
+        found = some_evens(size)
+        if size % 2:
+            total += sum(found)
+        else:
+            for each in found:
+                total += 10 * each
+    listed = list(evens(n))
+    return total, sum(listed), max(listed)
+
+
+@refused("every_flag & ~flags", Rights.READ)
+def test_complement_of_a_flag(held):
+    return ~held  # here
+
+
+@agrees(Rights.READ | Rights.RUN, Rights.RUN)
+def test_masked_complement_of_a_flag(held, used):
+    unused = ~used
+    left = held & unused
+    held &= ~Rights.READ
+    return left, held
+
+
+@dataclass(frozen=True)
+class Coin:
+    worth: int
+
+    def __add__(self, other):
+        return 1
+
+    def __radd__(self, other):
+        return 2
+
+    def doubled(self):
+        return 2 * self.worth
+
+
+class Token(Coin):
+    pass
+
+
+class Medal(Coin):
+    def __radd__(self, other):
+        return 3
+
+    def doubled(self):
+        self = Medal(7)
+        return super().doubled() + self.worth
+
+
+@agrees(1)
+def test_subclass_with_a_reflected_operator_goes_first(n):
+    coin = Coin(n)
+    coin += Medal(n)
+    return Coin(n) + Medal(n), Coin(n) + Token(n), Medal(n) + Coin(n), Medal(n) + Medal(n), coin
+
+
+def test_super_after_self_is_replaced():
+    with pytest.raises(CompileError, match="keeps its self"):
+        compiled(Medal.doubled, Medal(1))
+
+
+@pytest.mark.parametrize(
+    "keys", [(3.0, math.nan, 1.0, 2.0), (0.5, 2**53, 2**53 + 1), ((3.0, 0), (math.nan, 0), (1.0, 0))]
+)
+@pytest.mark.parametrize("make", [frozenset, lambda keys: dict.fromkeys(keys, 1)])
+def test_keys_that_a_search_by_order_would_miss(keys, make):
+    def holds(table, key):
+        return key in table
+
+    with pytest.raises(CompileError, match="NaN"):
+        compiled(holds, make(keys), keys[-1])

@@ -129,6 +129,8 @@ def shape_of(value: Any, *, state: bool = False, depth: int = 0) -> Shape:
         return Unusable(f"nested more than {DEEPEST_NESTING} deep")
     if state and isinstance(value, (list, set, frozenset, *DICTS)):
         return Unusable(f"a {type(value).__name__}")
+    if isinstance(value, (set, frozenset, *DICTS)) and not _is_searchable(value):
+        return Unusable(f"a {type(value).__name__} that holds NaN, or floats beside ints past 2**53")
     if isinstance(value, DICTS):
         return _lookup_shape(value, depth)
     if isinstance(value, tuple | list | range | set | frozenset | enum.EnumType):
@@ -159,6 +161,15 @@ def _has_operators(cls: type) -> bool:
     names = {name for name in vars(int) if name.startswith("__")} - HARMLESS_METHODS
     methods = (getattr(cls, name, None) for name in names)
     return any(isinstance(each, FunctionType) and not origins.is_library(each) for each in methods)
+
+
+def _is_searchable(keys: Any) -> bool:
+    """Compiled code finds a key by its order, and holds ints as floats if any is a float."""
+    if not any(isinstance(key, float | np.floating | tuple) for key in keys):
+        return True
+    if all(isinstance(key, tuple) for key in keys):
+        return all(map(_is_searchable, zip(*keys, strict=False)))
+    return not any(key != key or (isinstance(key, int) and abs(key) > 2**53) for key in keys)
 
 
 def _text_shape(text: str) -> Shape:

@@ -24,7 +24,9 @@ USE_REPLACE = "Change a copy with ponder.replace(items, index, value)."
 NO_NEW_KEYS = "compiled code cannot change this dict. Fill a new one: {key: old[key] for key in old}."
 NO_KEYWORD_DICTS = "a dict of keywords cannot be compiled. Name each argument."
 NO_CHANGES = "compiled code cannot change a field. Keep what changes in the state."
-NO_SUPER = "super() compiles only with no arguments, in a method. Write Base.method(self, ...)."
+NO_SUPER = (
+    "super() compiles only with no arguments, in a method that keeps its self. Write Base.method(self, ...)."
+)
 UNEVEN_ACTIONS = "If these are lists of actions, yield each action instead."
 SAME_FORM = 'Give them all one form and length, as in ("pass", 0) beside ("bid", 3).'
 NO_CLOSURES = (

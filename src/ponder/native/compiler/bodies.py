@@ -48,9 +48,42 @@ class Body:
         at = next(at for at, each in enumerate(block.body) if each is statement)
         block.body[at:] = [ir.StaticRaise(error, (message,), statement.loc)]
 
+    def find(self, node: Any) -> tuple[int, int]:
+        """The block that holds an expression or a statement, and its position there."""
+        return next(
+            (label, at)
+            for label, block in self.blocks.items()
+            for at, each in enumerate(nodes_of(block))
+            if each is node
+        )
+
+    def leads_to(self, first: Any, second: Any, source: ir.Expr) -> bool:
+        """Whether `second` can run after `first`, with no new value from `source` between them.
+
+        The rounds of one loop count as one run of its fetch.
+        """
+        label, at = self.find(first)
+        is_loop = first is second and is_expression(first, "iternext")
+        seen, waiting = {self.latches.get(label) if is_loop else None}, [(label, at + 1)]
+        while waiting:
+            label, at = waiting.pop()
+            met = (each for each in nodes_of(self.blocks[label])[at:] if each is second or each is source)
+            if (found := next(met, None)) is second:
+                return True
+            if found is None:
+                targets = set(self.blocks[label].terminator.get_targets()) - seen
+                waiting += [(each, 0) for each in targets]
+                seen |= targets
+        return False
+
     def drop_unreachable(self) -> None:
         for label in compute_cfg_from_blocks(self.blocks).dead_nodes():
             del self.blocks[label]
+
+
+def nodes_of(block: ir.Block) -> list[Any]:
+    """Its statements, with an assignment's value in place of the assignment."""
+    return [each.value if isinstance(each, ir.Assign) else each for each in block.body]
 
 
 def is_expression(node: Any, *operations: str) -> bool:

@@ -21,6 +21,7 @@ def _look_up_inherited(body: Body, function: FunctionType) -> None:
     """Make `super().name` an attribute of `self`."""
     code, supers = function.__code__, set[str]()
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+    stores = [each for each in body.assignments() if not isinstance(each.value, ir.Arg)]
     for each in body.assignments() if "super" in code.co_names else ():
         node = each.value
         is_call = is_expression(node, "call") and node.func.name in supers
@@ -30,6 +31,8 @@ def _look_up_inherited(body: Body, function: FunctionType) -> None:
             supers.add(each.target.name)
             each.value = ir.Const(None, each.loc)
         elif is_expression(node, "getattr") and node.value.name in supers:
+            if any(one.target.unversioned_name == code.co_varnames[0] for one in stores):
+                raise RefusalError(advice.NO_SUPER, (each.loc.filename, each.loc.line))
             name = records.Inherited.of(node.attr, cells["__class__"].cell_contents)
             each.value = ir.Expr.getattr(body.scope.get_exact(code.co_varnames[0]), name, node.loc)
 

@@ -10,7 +10,7 @@ from numba.core import ir, ir_utils
 
 from ponder.native import lookups
 from ponder.native.compiler import iterators, kinds, python, records
-from ponder.native.compiler.bodies import Body, is_expression
+from ponder.native.compiler.bodies import Body, is_expression, nodes_of
 from ponder.native.compiler.registry import RefusalError, Type
 
 if TYPE_CHECKING:
@@ -38,6 +38,10 @@ class Facts:
 
     def origin(self, variable: ir.Var) -> Any:
         """The one definition that a variable is a copy of, or None if there are several."""
+        found = self.origins(variable)
+        return found[0] if len(found) == 1 else None
+
+    def origins(self, variable: ir.Var) -> list[Any]:
         found, seen, waiting = [], set(), [variable.name]
         while waiting:
             if (name := waiting.pop()) not in seen:
@@ -47,16 +51,20 @@ class Facts:
                         waiting.append(source.name)
                     else:
                         found.append(definition)
-        return found[0] if len(found) == 1 else None
+        return found
 
     def users(self, made: ir.Expr) -> list[Any]:
-        statements = (each for block in self.body.blocks.values() for each in block.body)
-        nodes = (each.value if isinstance(each, ir.Assign) else each for each in statements)
+        possible = self.possible_users(made)
+        return [node for node in possible if any(self.origin(each) is made for each in node.list_vars())]
+
+    def possible_users(self, made: ir.Expr) -> list[Any]:
+        """Also those of a variable that holds this value only at times."""
         return [
             node
-            for node in nodes
+            for block in self.body.blocks.values()
+            for node in nodes_of(block)
             if isinstance(node, ir.Inst) and not _copied(node)
-            if any(self.origin(variable) is made for variable in node.list_vars())
+            if any(each is made for variable in node.list_vars() for each in self.origins(variable))
         ]
 
     def value(self, variable: ir.Var) -> Any:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from numba.core import ir, types
 
 from ponder.native import origins
-from ponder.native.compiler import advice, inlining, kinds, operators, python, records
+from ponder.native.compiler import advice, inlining, kinds, lookalikes, operators, python, records
 from ponder.native.compiler.bodies import Body, is_expression
 from ponder.native.compiler.facts import CONSTANTS, UNKNOWN, Facts
 from ponder.native.compiler.reading import STARRED_REST
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, ...]) -> Body:
     """The IR of a function, with no generator or closure left in it."""
     flattener = _Flattener(Facts(program, inlining.read_with_polls(function), arguments))
+    if not origins.is_ponders(function.__code__.co_filename):
+        lookalikes.refuse_misuse(flattener.facts, function)
     if inspect.isgeneratorfunction(function):
         flattener.inliner.return_list()
     while flattener.step():
@@ -66,7 +68,7 @@ class _Flattener:
         users = {made: self.facts.users(made) for made in generators}
         for made, call in generators.items():
             is_looped_over = len(users[made]) == 1 and is_expression(users[made][0], "iternext")
-            if is_looped_over and not self.inliner.is_entered_again(call, users[made][0]):
+            if is_looped_over and not self.body.leads_to(users[made][0], users[made][0], made):
                 self.inliner.inline_loop(call, calls[call], users[made][0])
                 return True
         for made, call in generators.items():
@@ -82,7 +84,7 @@ class _Flattener:
         if not all(is_expression(user, "call", "binop") for user in users):
             return any(is_expression(user, "iternext") for user in users)
         uses = sum(self.facts.origin(each) is call.value for user in users for each in user.list_vars())
-        return uses > 1 or any(self.inliner.is_entered_again(call, user) for user in users)
+        return uses > 1 or any(self.body.leads_to(user, user, call.value) for user in users)
 
     def fold(self) -> bool:
         self.facts.refresh()

@@ -90,18 +90,9 @@ class Inliner:
             self.body.assign(passing, given, call.loc)
         return passing, [each.target for each in passing]
 
-    def find(self, node: Any) -> tuple[int, int]:
-        """The block that holds an expression, and its position there."""
-        return next(
-            (label, at)
-            for label, block in self.body.blocks.items()
-            for at, each in enumerate(block.body)
-            if isinstance(each, ir.Assign) and each.value is node
-        )
-
     def inline_call(self, call: ir.Assign, callee: Callee, resumable: bool = False) -> None:
         """A generator's list is `resumable` if each use must go on from where the last one stopped."""
-        label, at = self.find(call.value)
+        label, at = self.body.find(call.value)
         block = self.body.blocks[label]
         passing, labels = self.copy_in(call, callee)
         after = self.body.add_block(block.body[at + 1 :])
@@ -118,19 +109,6 @@ class Inliner:
             result = ir.Expr.getiter(collected, call.loc) if resumable else collected or leave.value
             statements += [ir.Assign(result, call.target, leave.loc), ir.Jump(after, leave.loc)]
 
-    def is_entered_again(self, call: ir.Assign, fetch: ir.Expr) -> bool:
-        """Whether a loop or a call can start a second time on one and the same generator."""
-        head, source = self.find(fetch)[0], self.find(call.value)[0]
-        seen = {source, self.body.latches.get(head) if is_expression(fetch, "iternext") else None}
-        waiting = [] if head == source else [head]
-        while waiting:
-            targets = self.body.blocks[waiting.pop()].terminator.get_targets()
-            if head in targets:
-                return True
-            waiting += set(targets) - seen
-            seen.update(targets)
-        return False
-
     def inline_loop(self, call: ir.Assign, callee: Callee, fetch: ir.Expr) -> None:
         """Each `yield` jumps to the loop's body, which jumps back to the statement after it."""
         body, loc = self.body, call.loc
@@ -140,12 +118,12 @@ class Inliner:
                 and self.facts.origin(assignment.target) is call.value
             ):
                 assignment.value = assignment.value.value
-        label, at = self.find(call.value)
+        label, at = self.body.find(call.value)
         passing, labels = self.copy_in(call, callee)
         body.blocks[label].body[at : at + 1] = [*passing, ir.Assign(ir.Const(None, loc), call.target, loc)]
         labels = self.live_among(labels)
 
-        head, at = self.find(fetch)
+        head, at = self.body.find(fetch)
         _, item, _, *copies, branch = body.blocks[head].body[at:]
         body.blocks[head].body[at:] = [ir.Jump(labels[0], loc)]
         for statements in self.returning(labels):

@@ -49,14 +49,22 @@ def by_method(program: "Program", function: Any, given: tuple[Type, ...]) -> Ope
                     "Compare its fields, or give sorted() a key."
                 )
     names = METHODS.get(function, ())
-    for name in names:
+    reflected = f"__r{names[-1][2:]}" if names and len(given) == 2 else ""
+    for name in names[:-1] if reflected and _right_goes_first(*given, name=reflected) else names:
         if method := _written(kinds.required(given[0]), name):
             operation = _on_present(program, method, given)
             return _looping(program, operation) if function == "getiter" else operation
-    if names and len(given) == 2 and (method := _written(kinds.required(given[1]), f"__r{names[-1][2:]}")):
+    if reflected and (method := _written(kinds.required(given[1]), reflected)):
         result, emit = _on_present(program, method, given[::-1])
         return result, lambda lower, values: emit(lower, values[::-1])
     return None
+
+
+def _right_goes_first(*sides: Type, name: str) -> bool:
+    """As in Python, if it is of a subclass with a reflected method of its own."""
+    left, right = (kinds.class_of(kinds.required(each)) for each in sides)
+    is_subclass = left is not None and right is not None and issubclass(right, left)
+    return is_subclass and getattr(right, name, None) is not getattr(left, name, None)
 
 
 def _on_present(program: "Program", method: FunctionType, given: tuple[Type, ...]) -> Operation:
