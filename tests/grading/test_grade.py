@@ -1,8 +1,10 @@
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -136,6 +138,24 @@ def test_grading_resumes_after_a_kill_which_leaves_no_process(tmp_path, ponder_,
         "assignment.json"
     ]
     assert "differs in: trials" in ponder_(*line[:3], *line[4:], "--trials=21").errors
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_grading_that_is_told_to_end_leaves_no_files(tmp_path, sandbox, threads):
+    (folder := tmp_path / "class").mkdir()
+    for name in "ab":
+        (folder / f"{name}.py").write_text("class A:\n def act(self, percept):\n  while True: pass")
+    line = [sys.executable, "-m", "ponder", "grade", "wumpus", folder, "--move-seconds=60"]
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch).chmod(0o755)
+        with subprocess.Popen(
+            [*line, f"--threads={threads}"], env=os.environ | {"TMPDIR": scratch}
+        ) as grading:
+            while not any("a.py" in names or "b.py" in names for _, _, names in os.walk(scratch)):
+                assert grading.poll() is None
+                time.sleep(0.05)
+            grading.terminate()
+        assert not list(Path(scratch).glob("ponder-*"))
 
 
 def test_a_stored_grading_of_format_1_resumes(tmp_path, sandbox):

@@ -1,5 +1,6 @@
 """`ponder grade`"""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -60,6 +61,7 @@ def grade(
     from ponder.grading import results
     from ponder.grading.grade import grade
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that students' files are cleared away
     given = settings.values()
     with printing(json) as printer:
         grades = grade(
