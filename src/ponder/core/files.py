@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -93,3 +94,16 @@ def tidy(text: str) -> str:
     for odd, plain in PLAIN_FORMS.items():
         text = text.replace(odd, plain)
     return text
+
+
+def double_spacing(lines: Sequence[str], is_row: Callable[[str], object]) -> set[int]:
+    """The empty lines that pasting put between a board's rows: those between two rows that touch no other."""
+
+    def holds_row(at: int) -> bool:
+        return 0 <= at < len(lines) and bool(lines[at].strip()) and bool(is_row(lines[at]))
+
+    return {
+        at
+        for at, line in enumerate(lines)
+        if not line.strip() and all(holds_row(at + side) and not holds_row(at + 2 * side) for side in (-1, 1))
+    }

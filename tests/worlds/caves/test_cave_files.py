@@ -97,6 +97,7 @@ def test_scenarios_as_people_save_them(saved, text, encoding):
     [
         ("", "no scenario here"),
         (SCENARIO[:-3], "4: the file ends before"),
+        (SCENARIO.replace('"pits"', "\u201cpits\u201d"), "a curly quote at column"),
         (SCENARIO * 2, "5: extra data"),
         (f"[{SCENARIO}]", "a scenario is a dictionary"),
         (SCENARIO.replace("[0, 2]", "[0, 5]"), r'"wampa": the Wampa at \(0,5\) is outside'),
@@ -187,3 +188,9 @@ def test_the_courses_files(data):
         expected["pits"].sort()
         assert scenario_files.cave_to_scenario(scenario_files.read(str(file))[0].content) == expected
     assert SCENARIOS["S1"] == json.loads((data / "wampa" / "S1.json").read_text())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_scenario_from_a_word_processor(saved, encoding):
+    text = SCENARIO.replace('":', "\u201d:").replace('"', "\u201c")
+    assert contents(scenario_files.read(saved("mine.json", text, encoding))[0][1]) == CONTENTS

@@ -1,4 +1,5 @@
 import csv
+import json
 from contextlib import suppress
 
 import pytest
@@ -271,3 +272,21 @@ def test_any_text_gives_boards_or_messages(text):
         assert parse_goal(text, 2, 2).rows == 2
     with suppress(InputError):
         assert all((entry.board is None) == bool(entry.message) for entry in parse_boards(text, "noise"))
+
+
+@pytest.mark.parametrize("boards", [[FIRST, SECOND], [WIDE, WIDE, WIDE], [FIFTEEN, FIFTEEN], [TINY, TINY]])
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\n\nThe next\n\n"])
+def test_double_spaced_grids(boards, between):
+    assert boards_in(between.join(each.text().strip("\n") for each in boards).replace("\n", "\n\n")) == boards
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+@pytest.mark.parametrize("by_rows", [False, True])
+def test_a_json_list_of_boards(indent, by_rows):
+    def listed(tiles):
+        return [tiles[at : at + 3] for at in (0, 3, 6)] if by_rows else tiles
+
+    text = json.dumps([listed(each) for each in (FIRST.tiles, (1,) * 9, SECOND.tiles)], indent=indent)
+    first, bad, second = parse_boards(text, "boards.json")
+    assert (first.board, bad.board, second.board) == (FIRST, None, SECOND)
+    assert f"line {1 if indent is None else 19 if by_rows else 13}:" in bad.message

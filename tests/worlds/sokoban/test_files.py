@@ -257,3 +257,14 @@ def test_public_solutions_match_their_captions(data):
     assert all(result.solved for result in results)
     captions = re.findall(r"Solution (\d+/\d+)", path.read_text("latin-1"))
     assert [f"{result.moves}/{result.pushes}" for result in results] == captions
+
+
+def test_double_spaced_boards():
+    text = f"; Hall\n{HALL}\n\n; Café\n{CAFE}\n".replace("\n", "\n\n")
+    assert [each.level for each in parse(text)] == [Level.parse(HALL, "Hall"), Level.parse(CAFE, "Café")]
+
+
+def test_encoded_boards_with_a_line_between_them_stay_apart():
+    assert [each.level.text() for each in parse("6#|#@$ .#|6#\n\n6#|#@$ .#|6#")] == [
+        Level.parse(HALL).text()
+    ] * 2

@@ -22,6 +22,7 @@ REMARKS = ("name", "title", "description", "comment")
 """Keys that are for people, and are skipped."""
 MOST_CHARACTERS = 2**20
 TITLE = re.compile(r"\A(?:(?:[ \t]*(?:#|//).*|[^{}\[\]\n]*)\n)*")
+CURLY_QUOTE = re.compile("[\u201c\u201d\u201e]")
 COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|(?://|```).*""")
 
 
@@ -128,6 +129,8 @@ def _read_json(text: str, source: str) -> Any:
     if "{" not in text:
         raise InputError(f'{source}: no scenario here. One starts as {{"grid": [4, 4], ...')
     # What is dropped leaves its line ends, so that errors give the right line.
+    if '"' not in text:  # a word processor has curled them all
+        text = CURLY_QUOTE.sub('"', text)
     text = TITLE.sub(lambda title: "\n" * title[0].count("\n"), text)
     text = COMMENT.sub(lambda found: found[1] or "", text)
     try:
@@ -136,6 +139,8 @@ def _read_json(text: str, source: str) -> Any:
         cause = f"not valid JSON at column {error.colno}: {error.msg}."
         if error.msg == "Extra data":
             cause = "extra data after the scenario. A JSON file holds one."
+        elif "\u2018" <= text[error.pos : error.pos + 1] <= "\u201e":
+            cause = f'a curly quote at column {error.colno}. Type a plain one: ".'
         elif not text[error.pos :].strip() or error.msg.startswith("Unterminated"):
             cause = "the file ends before the scenario does."
         last_line = text.rstrip().count("\n") + 1

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ponder.core.files import double_spacing
 from ponder.worlds.npuzzle.board import SIDES, Size, is_permutation
 from ponder.worlds.npuzzle.notation import MOST_RUN_TOGETHER, ROW_END, WORD, Rows, number, split_rows
 
@@ -106,13 +107,12 @@ def _small(numbers: list[int | None]) -> int:
 def _blocks(texts: list[str]) -> Iterator[tuple[list[Line], Size | None]]:
     """Runs of like lines, each with the size that is stated above it."""
     texts = [text.strip() for text in texts]
-    digit_rows = [False, *(bool(_DIGIT_ROW.fullmatch(text)) for text in texts), False]
+    spacing = double_spacing(texts, _is_grid_row)
+    kept = [(at + 1, text) for at, text in enumerate(texts) if at not in spacing]
+    digit_rows = [False, *(bool(_DIGIT_ROW.fullmatch(text)) for _, text in kept), False]
     lines = [
-        _line(
-            place,
-            " ".join(text) if digit_rows[place] and sum(digit_rows[place - 1 : place + 2]) > 1 else text,
-        )
-        for place, text in enumerate(texts, 1)
+        _line(place, " ".join(text) if digit_rows[at] and sum(digit_rows[at - 1 : at + 2]) > 1 else text)
+        for at, (place, text) in enumerate(kept, 1)
         if not text or text.strip("+-=| ")  # the rules of a drawn frame do not end a grid
     ]
     runs: list[list[Line]] = []
@@ -129,6 +129,11 @@ def _blocks(texts: list[str]) -> Iterator[tuple[list[Line], Size | None]]:
                 # A change of width starts a new grid only between whole grids; otherwise it is a slip.
                 is_mixed = all(len(part) > 1 and any(0 in line.numbers for line in part) for part in parts)
                 yield from ((part, size) for part in (parts if is_mixed else [alike]))
+
+
+def _is_grid_row(text: str) -> bool:
+    line = _line(0, " ".join(text) if len(text) > 2 and _DIGIT_ROW.fullmatch(text) else text)
+    return line is not None and len(line.words) <= SIDES[-1]
 
 
 def _sized(lines: list[Line]) -> Iterator[tuple[list[Line], Size | None]]:

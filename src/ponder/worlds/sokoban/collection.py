@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ponder.core.errors import InputError
+from ponder.core.files import double_spacing
 from ponder.worlds.sokoban.entry import Entry, Line, Source, make_entry
-from ponder.worlds.sokoban.layout import find_boards
+from ponder.worlds.sokoban.layout import find_boards, is_single_row
 from ponder.worlds.sokoban.level import Level
 from ponder.worlds.sokoban.lurd import decode_moves, replay
 from ponder.worlds.sokoban.titles import Notes, find_titles
@@ -32,6 +33,8 @@ def parse_collection(text: str, source: Source) -> list[Entry]:
     texts = text.split("\n")
     lines = [Line(index + 1, _unquoted(texts, index)) for index in range(len(texts))]
     _blank_comment_blocks(lines)
+    spacing = double_spacing([line.text for line in lines], is_single_row)
+    lines = [line for index, line in enumerate(lines) if index not in spacing]
     boards = find_boards(lines)
     if not boards:
         return []
@@ -42,7 +45,7 @@ def parse_collection(text: str, source: Source) -> list[Entry]:
     entries = []
     for number, board in enumerate(boards, 1):
         entry = make_entry(number, lines[board.start : board.stop], source)
-        solutions = _take_solutions(gaps[number], board.stop + 1, entry.level, source)
+        solutions = _take_solutions(gaps[number], lines[board[-1]].number + 1, entry.level, source)
         entries.append(replace(entry, solutions=solutions) if solutions else entry)
     return [entry.titled(title) for entry, title in zip(entries, find_titles(gaps), strict=True)]
 

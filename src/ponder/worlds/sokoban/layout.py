@@ -45,6 +45,11 @@ def find_boards(lines: list[Line]) -> list[range]:
     return boards
 
 
+def is_single_row(text: str) -> bool:
+    """Not a whole encoded board, nor a note."""
+    return "|" not in text and "#" in text and _kind(text.strip()) is Kind.ROW
+
+
 def _kind(text: str) -> Kind:
     if "#" not in text:
         if _WALL_LESS.fullmatch(text):
