@@ -19,7 +19,7 @@ from ponder.worlds.sokoban.floor import walk
 from ponder.worlds.sokoban.freeze import is_frozen_off_goal
 from ponder.worlds.sokoban.guidance.course import Course
 from ponder.worlds.sokoban.guidance.race import Race
-from ponder.worlds.sokoban.guidance.tactics import PLANLESS, attempt
+from ponder.worlds.sokoban.guidance.tactics import PLANLESS, Kind, attempt, with_sequels
 from ponder.worlds.sokoban.macros import ANYWHERE
 from ponder.worlds.sokoban.rules import Position
 from ponder.worlds.sokoban.steps import Trail, moves_of
@@ -65,6 +65,36 @@ def test_two_searches_that_fail_alone_meet_halfway(xsokoban, pulls):
             assert plan.status == "limit" or solves(game, plan)
             met += plan.status == "solved"
     assert met
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6))
+def test_sweeps_alone_against_brute_force(seed):
+    """In slices, so that the two ends take turns, and after a search that has left footprints."""
+    game = Sokoban(random_level(seed))
+    if game.is_sound:
+        sweeps = itertools.repeat(PLANLESS._replace(kind=Kind.SWEEP, nodes=1 + seed % 200), 10**4)
+        plan = runner_of(game).run([attempt(seed % 5, True)._replace(nodes=2), *sweeps])
+        assert solves(game, plan) if least(game.level, 0) is not None else plan.status == "unsolvable"
+
+
+@settings(max_examples=100)
+@given(st.integers(0, 10**6))
+def test_replies_and_relays_against_brute_force(seed):
+    """A relay may begin in a dead position, which says nothing of the level."""
+    game = Sokoban(random_level(seed))
+    if game.is_sound:
+        first, reply, relay = with_sequels(attempt(seed % 50, seed % 2)._replace(nodes=4), 1, 1, 0)
+        plan = runner_of(game).run([first, reply, relay._replace(nodes=10**6), PLANLESS])
+        assert solves(game, plan) if least(game.level, 0) is not None else plan.status == "unsolvable"
+
+
+def test_a_relay_from_a_dead_position_proves_nothing():
+    game = Sokoban(Level.parse(["######", "#    #", "#@$ .#", "######"]))
+    runner, relay = runner_of(game), PLANLESS._replace(kind=Kind.RELAY)
+    assert runner.run([PLANLESS._replace(nodes=1)]).status == "limit"
+    runner._last_path = [Position(1, game.floor.set_of({(1, 1)}))]
+    assert runner.run([relay]).status == "limit"
 
 
 @settings(max_examples=60)

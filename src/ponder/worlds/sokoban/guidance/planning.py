@@ -41,8 +41,8 @@ def emptying(course: Course, opposite: Course, recipe: Recipe, seed: int) -> Mac
     return opposite.game(opposite.unordered(course.targets), recipe.style, seed, aim, course.distance)
 
 
-def plan_along(course: Course, path: list[Position], recipe: Recipe) -> PackingPlan:
-    """From a path of `emptying`. Boxes that it left on the floor make up the plan's first stage."""
+def plan_along(course: Course, path: list[Position], sinks: Sinks) -> PackingPlan:
+    """From a path from the other end. Boxes that it left on the floor make up the plan's first stage."""
     stages, steps = [marks_of(course.floor, path[-1].boxes)], []
     for position in reversed(path[:-1]):
         stage = marks_of(course.floor, position.boxes)
@@ -51,6 +51,6 @@ def plan_along(course: Course, path: list[Position], recipe: Recipe) -> PackingP
             steps.append((sources[0] if len(sources) else OUTSIDE, (stage > stages[-1]).argmax()))
             stages.append(stage)
     astray = np.zeros((len(stages), course.floor.wall + 1), np.uint8)
-    if recipe.sinks is not Sinks.NOWHERE:
+    if sinks is not Sinks.NOWHERE:
         astray[:, :-1] = ((np.array(stages) | course.basin) == 0)[:, :-1]
     return PackingPlan(stages[0], np.array(steps, np.int64).reshape(-1, 2), astray)

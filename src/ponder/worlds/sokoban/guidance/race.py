@@ -16,8 +16,10 @@ from ponder.native.budget import ALLOWED, EXPANDED, GENERATED, Budget
 from ponder.native.containers import vector
 from ponder.native.kernels import AsState, Call
 from ponder.native.workspace import StoppedError, Workspace
+from ponder.worlds.sokoban.board import Board
 from ponder.worlds.sokoban.floor import Table
 from ponder.worlds.sokoban.guidance.game import MacroGame
+from ponder.worlds.sokoban.guidance.sweep import sweep
 from ponder.worlds.sokoban.rules import Position
 
 MOST_MEMORY = 2**28  # for one search, unless more is allowed. One that needs more gives way to the next
@@ -57,11 +59,11 @@ class Race:
         )
 
     def search(
-        self, solver: FESS, game: MacroGame, start: Position, nodes: int
+        self, solver: FESS, game: MacroGame, start: Position, nodes: int, sweeps: bool = False
     ) -> tuple[int, list[Position]]:
-        """The status, and the path from the start. Raises StoppedError once the race is over."""
+        """The status, and the path from the start; of a sweep, only its end. May raise StoppedError."""
         counts, workspace = np.zeros(3, np.int64), Workspace(self._may_grow)
-        call = Call(_search, solver, game, AsState(start), Budget(counts))
+        call = Call(_search, solver, game, AsState(start), Budget(counts), Board(game.floor), sweeps)
         call.load("Sokoban's solver")
         with self._lock:
             promised = self._finished[EXPANDED] + sum(each[ALLOWED] for each in self._running.values())
@@ -109,12 +111,23 @@ class Race:
                 workspace.stop()
 
 
-def _search(solver: FESS, game: MacroGame, start: Position, budget: Budget) -> tuple[int, list[int]]:
-    """The kernel. Each position of the path comes as its player and the words of its boxes."""
-    status, path, _ = solver.search(game, start, budget)
+def _search(
+    solver: FESS, game: MacroGame, start: Position, budget: Budget, board: Board, sweeps: bool
+) -> tuple[int, list[int]]:
+    """One kernel, so that what the two searches share is compiled once. Its path is players and boxes."""
     numbers = vector(0)
-    for at in range(len(path) - 1, -1, -1):
-        numbers.append(path[at].player)
-        for word in path[at].boxes:
+
+    def report(player: int, boxes: Table) -> None:
+        numbers.append(player)
+        for word in boxes:
             numbers.append(word)
+
+    if sweeps:
+        boxes = start.boxes.copy()
+        status, player = sweep(game, board, boxes, budget)
+        report(player, boxes)
+    else:
+        status, path, _ = solver.search(game, start, budget)
+        for at in range(len(path) - 1, -1, -1):
+            report(path[at].player, path[at].boxes)
     return status, numbers
