@@ -115,6 +115,15 @@ class Line:
     def is_goal(self, state): return state[0][0] == 2
 LINE = ponder.compiled(Line)()
 
+def sum_of(cells):
+    total = 0
+    for each in cells:
+        total += each
+    return total
+
+def loops(given):
+    return sum_of(given) + sum_of(given.copy())  # over an array of Python's, and then one of the kernel's
+
 def main(n, times):
     if n < 0:
         raise ValueError(f"{n} is negative")
@@ -133,6 +142,7 @@ said = {"answer": kernels.run("main", main, 4, 1)[0], "expected": int(main(4, 0)
 before = psutil.Process().memory_info().rss
 kernels.run("main", main, 4, 50_000)
 said["growth"] = psutil.Process().memory_info().rss - before
+kernels.run("loops", loops, np.ones(3, np.int16))
 counts = rtsys.get_allocation_stats()
 said["leaks"] = counts.alloc - counts.free
 for n in -1, 5:
@@ -181,7 +191,7 @@ def test_kernel_runs_and_leaks_nothing_both_fresh_and_cached(start):
         assert said["leaks"] == 0
         assert said["growth"] < 2**21
         assert said["errors"][0] == "-1 is negative"
-        assert "script.py:27: index out of range" in said["errors"][1]
+        assert "script.py:36: index out of range" in said["errors"][1]
 
 
 def test_life_of_a_cache(start, tmp_path):

@@ -111,6 +111,11 @@ class Unusable(Keyed):
 class Borrowed(types.Array):
     """An array that Python keeps alive. Counting references to it would dominate a hot loop."""
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Numba tells iterators apart by the name of what they loop over.
+        self.name = f"borrowed {self}"
+
 
 register_default(Row)(models.ListModel)
 register_default(Member)(models.EnumModel)
