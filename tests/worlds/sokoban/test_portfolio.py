@@ -84,7 +84,7 @@ def test_replies_and_relays_against_brute_force(seed):
     """A relay may begin in a dead position, which says nothing of the level."""
     game = Sokoban(random_level(seed))
     if game.is_sound:
-        first, reply, relay = with_sequels(attempt(seed % 50, seed % 2)._replace(nodes=4), 1, 1, 0)
+        first, reply, relay = with_sequels(attempt(seed % 17 * 3 + 1, seed % 2)._replace(nodes=4), 1, 1, 0)
         plan = runner_of(game).run([first, reply, relay._replace(nodes=10**6), PLANLESS])
         assert solves(game, plan) if least(game.level, 0) is not None else plan.status == "unsolvable"
 

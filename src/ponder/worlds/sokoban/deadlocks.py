@@ -16,6 +16,7 @@ from ponder.worlds.sokoban.seating import Seating
 from ponder.worlds.sokoban.stuck import named, why_stuck
 
 ALIVE, FROZEN, UNSEATED, GROUPED, FENCED = range(5)
+MOST_PASSED = 2**17
 REASONS = {
     UNSEATED: "has no goal left: those that it can reach are needed by other boxes.",
     GROUPED: "and another box are in each other's way: the two cannot both get to goals.",
@@ -30,6 +31,8 @@ class Deadlocks:
         self.seating, self.corrals = Seating(floor, targets, pulls), CorralSearch(floor, targets, dead)
         self.groups, self.listed = group_table(floor, targets, dead, pulls, 2), np.zeros(len(dead), np.int64)
         self.frozen, self.culprit = np.zeros(len(floor.goals), np.int64), 0
+        self.passed = np.zeros(MOST_PASSED, np.int64)
+        """Hashes of positions that passed. A search meets each at least twice, and the next search again."""
 
     def use_triples(self) -> None:
         """In place of pairs, if the level is small enough. Their table takes some tenths of a second."""
@@ -39,6 +42,17 @@ class Deadlocks:
 
     def find(self, position: Position) -> int:
         """Which test finds the position dead, if any. A box that shows it is then the `culprit`."""
+        code = chance.word(self.groups.size, position.player)
+        for word in position.boxes:
+            code = chance.word(code ^ word, 0)
+        if self.passed[code & MOST_PASSED - 1] == code:
+            return ALIVE
+        verdict = self._test(position)
+        if verdict == ALIVE:
+            self.passed[code & MOST_PASSED - 1] = code
+        return verdict
+
+    def _test(self, position: Position) -> int:
         boxes, frozen, key = position.boxes, self.frozen, 1
         if not self.pulls:
             for word in range(len(frozen)):

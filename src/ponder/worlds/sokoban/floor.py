@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ponder.native import kernels
-from ponder.native.bitsets import flip, has
+from ponder.native.bitsets import flip, members
 from ponder.native.marks import PYTHON_ONLY, compiled_as
 from ponder.worlds.sokoban.level import Level, Square
 
@@ -98,17 +98,21 @@ def _spread(beside: Table, boxes: Squares, player: int, steps: Table, queue: Tab
     wall, lowest = len(beside) - 1, player
     for square in range(wall):
         steps[square] = FAR
-    steps[wall] = steps[player] = 0  # so that walls look visited
+    steps[wall] = steps[player] = 0  # so that walls look visited, and boxes too
+    for box in members(boxes):
+        steps[box] = 0
     queue[0], head, tail = player, 0, 1
     while head < tail:
         here = int(queue[head])
         head += 1
-        lowest = min(lowest, here)
-        for direction in range(4):
+        lowest, further = min(lowest, here), int(steps[here]) + 1
+        for direction in range(4):  # with no branch, since the processor could not predict it
             there = int(beside[here, direction])
-            if steps[there] == FAR and not has(boxes, there):
-                steps[there], queue[tail] = steps[here] + 1, there
-                tail += 1
+            known = int(steps[there])
+            steps[there], queue[tail] = min(known, further), there
+            tail += known == FAR
+    for box in members(boxes):
+        steps[box] = FAR
     steps[wall] = FAR
     return lowest
 
@@ -122,5 +126,5 @@ def _spread_from_python(beside: Table, boxes: Squares, player: int, steps: Table
 
 def walk(floor: Floor, boxes: Squares, player: int) -> tuple[Table, int]:
     """The steps to each square, and the lowest square in reach, which names the player's region."""
-    steps, queue = np.empty(floor.wall + 1, np.int32), np.empty(floor.wall, np.int32)
+    steps, queue = np.empty(floor.wall + 1, np.int32), np.empty(floor.wall + 1, np.int32)
     return steps, _spread_from_python(floor.beside, boxes, player, steps, queue)

@@ -49,6 +49,7 @@ class Attempt(NamedTuple):
 
 
 USUAL, HOMING = Style(CELLS[0], TIES[0], EVERY_ADVISOR), Style(CELLS[1], TIES[1], EVERY_ADVISOR)
+STIRRING = shuffled(Style(CELLS[6], TIES[4], EVERY_ADVISOR))  # it moves boxes that the others leave alone
 PLANLESS = Attempt(HOMING, None, False, 2**62)
 FOR_GOAL_ROOMS = [
     (Recipe(Sinks.BASIN, SPREAD), False),
@@ -79,11 +80,10 @@ def attempt(number: int, has_goal_room: bool) -> Attempt:
         return Attempt(HOMING, recipe, pulls, int(LONG_TRY * GROWTH ** min(longs, 60)), number)
     turn, part = divmod(number - longs, 4)
     recipe, pulls = other[turn % len(other)] if part == 2 else suited[(3 * turn + min(part, 2)) % len(suited)]
-    if number < LONG_EVERY:
-        return Attempt(HOMING if number % 2 else USUAL, recipe, pulls, SHORT_TRY, number)
-    return Attempt(
-        _drawn_style(draw), recipe._replace(style=shuffled(recipe.style)), pulls, SHORT_TRY, number
-    )
+    style = HOMING if number % 2 else USUAL
+    if number >= LONG_EVERY:
+        style, recipe = _drawn_style(draw), recipe._replace(style=shuffled(recipe.style))
+    return Attempt(STIRRING if place == LONG_EVERY - 2 else style, recipe, pulls, SHORT_TRY, number)
 
 
 def _drawn_style(draw: random.Random) -> Style:
@@ -105,4 +105,5 @@ def with_sequels(first: Attempt, squares: int, boxes: int, sweep_share: int) -> 
     share = next((share for ways, share in SWEEPS.items() if math.comb(squares, boxes) <= ways), 0)
     sweep = first._replace(kind=Kind.SWEEP, nodes=SHORT_TRY)
     sweeps = [sweep] * (sweep_share * share * min(first.nodes // SHORT_TRY, MOST_SWEEPS))
-    return [first, reply, relay, *sweeps] if first.recipe else [first]
+    sequels = [reply, relay] if first.seed < LONG_EVERY or first.seed % 3 == 1 else []  # they pay best early
+    return [first, *sequels, *sweeps] if first.recipe else [first]
