@@ -18,7 +18,7 @@ __all__ = ["Entry", "parse_board", "parse_boards", "parse_goal", "parse_size", "
 
 _LONGEST_BOARD = 4096  # characters
 _OPENING = re.compile(r"\s*\[\s*(?=\[)")
-_COMMA = re.compile(r"\s*(?:,?\s*\]\s*\Z|,\s*)")  # or the end of the list
+_COMMA = re.compile(r"\s*+(?:,?\s*+\]\s*+\Z|,\s*)")  # or the end of the list
 
 
 @dataclass(frozen=True)
