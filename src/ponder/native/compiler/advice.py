@@ -17,7 +17,7 @@ from numba.core import ir, typeinfer, types
 from ponder.core.errors import CompileError
 from ponder.native import origins, shapes
 from ponder.native.compiler import kinds
-from ponder.native.compiler.registry import RefusalError, Type
+from ponder.native.compiler.registry import RefusalError, Type, place_of
 
 USE_BITS = "Ints are signed and have 64 bits; ponder.bits handles boards that fill all of them."
 USE_REPLACE = "Change a copy with ponder.replace(items, index, value)."
@@ -192,7 +192,7 @@ def for_constraint(inference: Any, constraint: Any, error: Exception) -> Refusal
 
 def _placed(error: Exception, loc: ir.Loc, text: str) -> RefusalError:
     """The innermost line of the user's is the one to show."""
-    place = loc.filename, loc.line
+    place = place_of(loc)
     refusal = RefusalError(text, place)
     if isinstance(error, RefusalError):
         keeps_place = is_users(error.place) or (error.place and not is_users(place))

@@ -8,7 +8,7 @@ from numba.core import ir
 from ponder.native import lookups
 from ponder.native.compiler import advice, records, texts
 from ponder.native.compiler.bodies import Body, is_expression
-from ponder.native.compiler.registry import RefusalError
+from ponder.native.compiler.registry import RefusalError, place_of
 
 
 def desugar(body: Body, function: FunctionType) -> None:
@@ -20,19 +20,21 @@ def desugar(body: Body, function: FunctionType) -> None:
 def _look_up_inherited(body: Body, function: FunctionType) -> None:
     """Make `super().name` an attribute of `self`."""
     code, supers = function.__code__, set[str]()
+    if "super" not in code.co_names:
+        return
     cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
     stores = [each for each in body.assignments() if not isinstance(each.value, ir.Arg)]
-    for each in body.assignments() if "super" in code.co_names else ():
+    for each in body.assignments():
         node = each.value
         is_call = is_expression(node, "call") and node.func.name in supers
         if is_call or (isinstance(node, ir.Global) and node.value is super):
             if (is_call and node.args) or "__class__" not in cells or not cells["__class__"].cell_contents:
-                raise RefusalError(advice.NO_SUPER, (each.loc.filename, each.loc.line))
+                raise RefusalError(advice.NO_SUPER, place_of(each.loc))
             supers.add(each.target.name)
             each.value = ir.Const(None, each.loc)
         elif is_expression(node, "getattr") and node.value.name in supers:
             if any(one.target.unversioned_name == code.co_varnames[0] for one in stores):
-                raise RefusalError(advice.NO_SUPER, (each.loc.filename, each.loc.line))
+                raise RefusalError(advice.NO_SUPER, place_of(each.loc))
             name = records.Inherited.of(node.attr, cells["__class__"].cell_contents)
             each.value = ir.Expr.getattr(body.scope.get_exact(code.co_varnames[0]), name, node.loc)
 

@@ -11,7 +11,7 @@ from numba.core import ir, ir_utils
 from ponder.native import lookups
 from ponder.native.compiler import iterators, kinds, python, records
 from ponder.native.compiler.bodies import Body, is_expression, nodes_of
-from ponder.native.compiler.registry import RefusalError, Type
+from ponder.native.compiler.registry import RefusalError, Type, place_of
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -119,7 +119,7 @@ class Facts:
         function = kind.target if isinstance(kind, kinds.Code) else self.value(call.func)
         if function is Counter and not call.args:
             text = "compiled code cannot fill a Counter. Write Counter(items), or {} and get(key, 0)."
-            raise RefusalError(text, (call.loc.filename, call.loc.line))
+            raise RefusalError(text, place_of(call.loc))
         if not call.args or function is UNKNOWN:
             return None
         last = [*call.args, *dict(call.kws).values()][-1]

@@ -18,7 +18,7 @@ from ponder.native.compiler import advice, inlining, kinds, lookalikes, operator
 from ponder.native.compiler.bodies import Body, is_expression
 from ponder.native.compiler.facts import CONSTANTS, UNKNOWN, Facts
 from ponder.native.compiler.reading import STARRED_REST
-from ponder.native.compiler.registry import RefusalError, Type
+from ponder.native.compiler.registry import RefusalError, Type, place_of
 
 if TYPE_CHECKING:
     from ponder.native.compiler.program import Program
@@ -38,7 +38,7 @@ def flatten(program: "Program", function: FunctionType, arguments: tuple[Type, .
     for each in flattener.body.assignments():
         if is_expression(made := each.value, "make_function"):
             if made.closure or made.defaults:
-                raise RefusalError(advice.NO_CLOSURES, (each.loc.filename, each.loc.line))
+                raise RefusalError(advice.NO_CLOSURES, place_of(each.loc))
             each.value = ir.Global("function", made.code, each.loc)
     return flattener.body
 
@@ -145,7 +145,7 @@ class _Flattener:
             function = self.facts.value(expression.func)
             if _among(function, (itertools.product, itertools.chain, map)):
                 text = f"{function.__name__}() cannot be given `*`. Name each argument, or write loops."
-                raise RefusalError(text, (expression.loc.filename, expression.loc.line))
+                raise RefusalError(text, place_of(expression.loc))
         if expression.op == "call" and expression.args:
             function, first = self.facts.value(expression.func), expression.args[0]
             if function is bool and type(self.facts.value(first)) is bool:
@@ -166,7 +166,7 @@ class _Flattener:
         """Python compares a dict's views as sets, but lists stand for them here."""
         if any(self.facts.is_view(self.facts.origin(side)) for side in (comparison.lhs, comparison.rhs)):
             text = "a dict's keys(), values() or items() cannot be compared. Take set() or sorted() of it."
-            raise RefusalError(text, (comparison.loc.filename, comparison.loc.line))
+            raise RefusalError(text, place_of(comparison.loc))
 
     def list_returned_iterators(self) -> None:
         """Numba's `zip` and `enumerate` live on the stack, so they cannot leave their function."""

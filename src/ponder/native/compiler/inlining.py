@@ -17,7 +17,7 @@ from ponder.native.compiler import python, reading
 from ponder.native.compiler.bodies import Body, is_expression, redirect
 from ponder.native.compiler.control import poll
 from ponder.native.compiler.facts import Callee, Facts
-from ponder.native.compiler.registry import RefusalError
+from ponder.native.compiler.registry import RefusalError, place_of
 
 
 def read_with_polls(function: FunctionType) -> Body:
@@ -77,7 +77,7 @@ class Inliner:
             bound = signature.bind(*callee.receiver, *call.value.args, **dict(call.value.kws))
         except TypeError as error:
             raise RefusalError(
-                f"{callee.function.__name__.lstrip('_')}(): {error}.", _place(call.loc)
+                f"{callee.function.__name__.lstrip('_')}(): {error}.", place_of(call.loc)
             ) from None
         passing: list[Any] = []
         for name in names:
@@ -209,10 +209,6 @@ def _is_yield(statement: Any) -> bool:
 
 def _again(copy: ir.Assign) -> ir.Assign:
     return ir.Assign(copy.value, copy.target, copy.loc)
-
-
-def _place(loc: ir.Loc) -> tuple[str, int]:
-    return loc.filename, loc.line
 
 
 def _relocate(body: Body, loc: ir.Loc) -> None:

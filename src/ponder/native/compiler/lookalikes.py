@@ -16,7 +16,7 @@ from ponder.native import origins
 from ponder.native.compiler import reading
 from ponder.native.compiler.bodies import is_expression
 from ponder.native.compiler.facts import Facts
-from ponder.native.compiler.registry import RefusalError
+from ponder.native.compiler.registry import RefusalError, place_of
 
 READ_AGAIN = "this iterator comes from a helper or a branch, so it can only be read once. Take list() of it."
 INVERTED = "where there is an IntFlag, `~` compiles only beside `&`. Write `every_flag & ~flags`."
@@ -45,7 +45,7 @@ def _refuse_bare_inversion(facts: Facts, made: ir.Expr) -> None:
         for user in facts.possible_users(made)
     )
     if not is_masked and not isinstance(facts.value(made.value), int):
-        raise RefusalError(INVERTED, (made.loc.filename, made.loc.line))
+        raise RefusalError(INVERTED, place_of(made.loc))
 
 
 def _refuse_second_reading(facts: Facts, call: ir.Expr) -> None:
@@ -58,7 +58,7 @@ def _refuse_second_reading(facts: Facts, call: ir.Expr) -> None:
     pairs = itertools.product(users, repeat=2)
     again = next(tests, None) or next((b for a, b in pairs if facts.body.leads_to(a, b, call)), None)
     if again and _gives_iterator(facts, call):
-        raise RefusalError(READ_AGAIN, (again.loc.filename, again.loc.line))
+        raise RefusalError(READ_AGAIN, place_of(again.loc))
 
 
 def _tests_truth(facts: Facts, user: Any) -> bool:

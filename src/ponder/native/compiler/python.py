@@ -22,6 +22,7 @@ from ponder.native.compiler.registry import (
     Type,
     method,
     overrides,
+    place_of,
     replaces,
 )
 from ponder.native.compiler.sets import in_any_order
@@ -67,7 +68,7 @@ def stand_in(function: Any, call: ir.Expr, is_given_generator: bool, last: Any) 
 def _enum_stand_in(members: Any, loc: ir.Loc) -> Any:
     if not origins.is_library(members._missing_.__func__):
         text = "an Enum's _missing_ cannot be compiled. Test the value with `if` first."
-        raise RefusalError(text, (loc.filename, loc.line))
+        raise RefusalError(text, place_of(loc))
     return _flags if issubclass(members, enum.IntFlag) else None
 
 

@@ -30,6 +30,11 @@ class Primitive:
         raise NotImplementedError("a primitive exists only in compiled code")
 
 
+def place_of(loc: Any) -> tuple[str, int]:
+    """The file and line of one of Numba's locations."""
+    return loc.filename, loc.line
+
+
 class RefusalError(errors.TypingError):
     """Code that cannot be compiled. `advice` says why and what to write instead."""
 

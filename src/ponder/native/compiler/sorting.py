@@ -97,5 +97,5 @@ def _check_order(program: "Program", *given: Type) -> None:
         refuse_own_comparisons(kind)
 
 
-for _compare in operator.lt, operator.le, operator.gt, operator.ge:
+for _compare in operators.COMPARISONS[2:]:
     overrides(_compare)(_ordering(_compare))

@@ -128,9 +128,9 @@ def _read_json(text: str, source: str) -> Any:
         raise InputError(f"{source}: this is a cave of the world `wumpus`, not a scenario of `wampa`.")
     if "{" not in text:
         raise InputError(f'{source}: no scenario here. One starts as {{"grid": [4, 4], ...')
-    # What is dropped leaves its line ends, so that errors give the right line.
     if '"' not in text:  # a word processor has curled them all
         text = CURLY_QUOTE.sub('"', text)
+    # What is dropped leaves its line ends, so that errors give the right line.
     text = TITLE.sub(lambda title: "\n" * title[0].count("\n"), text)
     text = COMMENT.sub(lambda found: found[1] or "", text)
     try:

@@ -45,16 +45,16 @@ def parse_boards(text: str, source: str, size: Size | None = None) -> list[Entry
             return [Entry("1", parse_board(text, size))]
     lines = text.split("\n")
     header = find_header(lines)
-    boards = list(find_in_table(lines, header)) if header else _find_without_header(text, size)
+    boards = list(find_in_table(lines, header)) if header else _find_without_header(text, lines, size)
     if not boards:
         raise InputError(f"{source}: no boards found. A board looks like 1 2 3 / 4 5 6 / 7 8 _.")
     return [_entry(found, count, source, size) for count, found in enumerate(boards, 1)]
 
 
-def _find_without_header(text: str, size: Size | None) -> list[Found]:
+def _find_without_header(text: str, lines: list[str], size: Size | None) -> list[Found]:
     items = _json_items(text)
     if sum("1" in WORD.findall(item) for _, item in items) <= len(items) / 2:  # then they are rows, or none
-        return find_in_text(text.split("\n"), size)
+        return find_in_text(lines, size)
     found = find_in_text([item for _, item in items], size)
     return [each._replace(line=items[each.line - 1][0]) for each in found]
 
